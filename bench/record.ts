@@ -1,0 +1,97 @@
+// Records the benchmark's inputs with the real tools. They hold this machine's paths, so git ignores them.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { root, run } from "../scripts/shell.ts";
+
+export const inputs: string = join(root, "bench/inputs");
+const scratch = join(inputs, "scratch");
+const clang = process.env.CLANG ?? "clang++-19";
+
+function shell(command: string, cwd: string = scratch): void {
+  run("bash", ["-euo", "pipefail", "-c", command], { cwd });
+}
+
+/** Makes `name` once. The recipe writes to a temporary path, so a cut run leaves no half input. */
+function recipe(name: string, make: (path: string) => void): () => string {
+  return () => {
+    const path = join(inputs, name);
+    if (!fs.existsSync(path)) {
+      fs.mkdirSync(scratch, { recursive: true });
+      make(`${path}.part`);
+      fs.renameSync(`${path}.part`, path);
+    }
+    return path;
+  };
+}
+
+/** A fresh package that depends on `syn` and `regex`. */
+function cargoProject(): string {
+  const folder = join(scratch, "project");
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(join(folder, "src"), { recursive: true });
+  fs.writeFileSync(join(folder, "src/lib.rs"), "");
+  fs.writeFileSync(
+    join(folder, "Cargo.toml"),
+    `[package]\nname = "subject"\nedition = "2021"\n[workspace]\n[dependencies]\nregex = "1"
+syn = { version = "2", features = ["full", "extra-traits", "visit", "visit-mut", "fold"] }\n`,
+  );
+  return folder;
+}
+
+function selfProfiles(name: string, events: string, cargoFlags: string): () => string {
+  return recipe(name, (path) => {
+    const flags = `-Zself-profile=${path} -Zself-profile-events=${events}`;
+    shell(`RUSTFLAGS='${flags}' cargo +nightly build -q ${cargoFlags}`, cargoProject());
+  });
+}
+
+/** The profile of one crate of a recorded build. */
+export function crateOf(build: string, crate: string): string {
+  const file = fs.readdirSync(build).find((name) => name.startsWith(`${crate}-`));
+  if (!file) throw new Error(`${build} has no profile of ${crate}`);
+  return join(build, file);
+}
+
+export const defaultBuild = selfProfiles("build-default", "default", "");
+export const keyedBuild = selfProfiles("build-keys", "default,args,llvm", "--release");
+
+function perfScript(path: string, command: string, cwd: string): void {
+  shell(`perf record -q -g -e cpu-clock -F 9000 -o perf.data -- ${command}`, cwd);
+  shell(`perf script -i perf.data > ${path} 2> /dev/null; rm perf.data`, cwd);
+}
+
+export const shallowPerf = recipe("shallow.perf", (path) => {
+  perfScript(path, "cargo build -q", cargoProject());
+});
+
+export const deepPerf = recipe("deep.perf", (path) => {
+  shell("echo {} > package.json; npm install --silent --ignore-scripts typescript@5");
+  const compiler = "node_modules/typescript/lib";
+  const flags = "--allowJs --checkJs --noEmit --target es2022 --pretty false";
+  const check = `node --perf-basic-prof ${compiler}/tsc.js ${flags} ${compiler}/_tsc.js`;
+  perfScript(path, `bash -c "${check} > /dev/null; true"`, scratch);
+});
+
+export const inferno = recipe("inferno", (path) => shell(`cargo install -q inferno --root ${path}`));
+
+export const folded = recipe("deep.folded", (path) => {
+  shell(`${inferno()}/bin/inferno-collapse-perf -q ${deepPerf()} > ${path}`);
+});
+
+export const xrayProgram = recipe("xray-workload", (path) => {
+  const flags = "-O2 -g -std=c++17 -pthread -fxray-instrument -fxray-instruction-threshold=1";
+  shell(`${clang} ${flags} ${root}/tests/fixtures/xray/workload.cpp -o ${path}`);
+});
+
+/** Records until `llvm-xray account` accepts the log: it rejects most that have several threads. */
+function xrayLog(name: string, args: string): () => string {
+  return recipe(name, (path) => {
+    shell(`for try in $(seq 60); do
+      rm -f log.*; XRAY_OPTIONS=xray_logfile_base=log. ${xrayProgram()} ${args} 2> /dev/null
+      if llvm-xray-19 account log.* &> /dev/null; then mv log.* ${path}; exit; fi
+    done; exit 1`);
+  });
+}
+
+export const basicLog = xrayLog("basic.xray", "basic 40000 t");
+export const fdrLog = xrayLog("fdr.xray", "fdr 46500 t buffer_size=2097152:buffer_max=64");

@@ -1,0 +1,134 @@
+//! `selftime account`, with the flags of `llvm-xray account`.
+
+use super::arguments::{Common, Comparison};
+use super::{Outcome, commands::write_table, load::Loader};
+use crate::export::account::{self, Account};
+use crate::export::table::TableFormat;
+use crate::import::ImportOptions;
+use crate::profile::Format;
+use crate::views::tables::{Sort, TableKind};
+use crate::views::{Latency, Query};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Args, CommandFactory, ValueEnum};
+use std::{ffi::OsString, io::Write, path::PathBuf};
+
+#[derive(Args)]
+pub struct AccountArguments {
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Close the calls that an exit skips: after exceptions, longjmp or sibling calls
+    #[arg(short, long, action = ArgAction::Set, num_args = 0..=1, require_equals = true, value_name = "BOOL")]
+    #[arg(default_value = "true", default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    deduce_sibling_calls: bool,
+    /// Pass over exits that match no call
+    #[arg(short, long, action = ArgAction::Set, num_args = 0..=1, require_equals = true, value_name = "BOOL")]
+    #[arg(default_value = "true", default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    keep_going: bool,
+    /// Count only the calls of recursions
+    #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true, value_name = "BOOL")]
+    #[arg(default_value = "false", default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    recursive_calls_only: bool,
+    /// [default: funcid for an XRay log as text or CSV; else the largest sum first]
+    #[arg(short, long, value_enum)]
+    sort: Option<Field>,
+    #[arg(short = 'r', long, value_enum)]
+    sortorder: Option<Order>,
+    /// Only the first N rows after sorting; 0 or less keeps all
+    #[arg(short = 'p', long, value_name = "N", allow_negative_numbers = true, default_value_t = 0)]
+    top: i64,
+    /// For an XRay log, text and CSV are in LLVM's layouts
+    #[arg(short, long, value_enum, default_value_t)]
+    format: TableFormat,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Field {
+    Min,
+    #[value(alias = "median")]
+    Med,
+    #[value(name = "90p")]
+    P90,
+    #[value(name = "99p")]
+    P99,
+    Max,
+    Sum,
+    Count,
+    #[value(alias = "name")]
+    Func,
+    Funcid,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Order {
+    Asc,
+    #[value(alias = "desc")]
+    Dsc,
+}
+
+/// LLVM's tools also take a long flag with one dash, as in `-sort=sum`.
+pub fn with_double_dashes(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if arguments.get(1).is_some_and(|command| command == "account") {
+        let program = super::arguments::Arguments::command();
+        let flags = program
+            .find_subcommand("account")
+            .into_iter()
+            .flat_map(|account| account.get_arguments());
+        let longs: Vec<&str> = flags.filter_map(|flag| flag.get_long()).collect();
+        for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
+            let flag = argument.to_str().and_then(|text| text.strip_prefix('-')?.split('=').next());
+            if flag.is_some_and(|flag| longs.contains(&flag)) {
+                *argument = format!("-{}", argument.display()).into();
+            }
+        }
+    }
+    arguments
+}
+
+fn sort(accounts: &mut [Account], field: Field, descending: bool) {
+    accounts.sort_by(|a, b| {
+        let order = match field {
+            Field::Funcid => a.id.cmp(&b.id),
+            Field::Func => a.name.cmp(&b.name),
+            Field::Count => a.count.cmp(&b.count),
+            figure => a.figures[figure as usize].cmp(&b.figures[figure as usize]),
+        };
+        if descending { order.reverse() } else { order }
+    });
+}
+
+pub fn run(arguments: &AccountArguments) -> Outcome {
+    let AccountArguments { deduce_sibling_calls, keep_going, format, .. } = *arguments;
+    let mut loader =
+        Loader::new(None, &arguments.inputs, &arguments.common, &Comparison::default())?;
+    let mut out = loader.output(arguments.common.output.as_deref())?;
+    loader.options = ImportOptions { deduce_sibling_calls, keep_going };
+    let symbols = loader.symbols[1].clone();
+    loader.symbols[1] = symbols.as_ref().map(account::with_distinct_names);
+    let latency = Latency { recursive_only: arguments.recursive_calls_only, pooled: true };
+    let report = loader.report(Query { latency: Some(latency), ..Query::default() }, None)?;
+    let (top, descending) = (
+        usize::try_from(arguments.top).ok().filter(|&top| top > 0),
+        arguments.sortorder == Some(Order::Dsc),
+    );
+
+    if report.format() == Format::Xray && matches!(format, TableFormat::Text | TableFormat::Csv) {
+        let mut accounts = account::accounts(&report, &symbols.unwrap_or_default());
+        sort(&mut accounts, arguments.sort.unwrap_or(Field::Funcid), descending);
+        let shown = &accounts[..top.unwrap_or(usize::MAX).min(accounts.len())];
+        match format {
+            TableFormat::Csv => account::write_csv(shown, report.unit.per_second, &mut out)?,
+            _ => account::write_text(shown, accounts.len(), report.unit.per_second, &mut out)?,
+        }
+        return Ok(out.flush()?);
+    }
+    let mut table = report.table(&TableKind::Latency)?;
+    let field = arguments.sort.or(arguments.sortorder.map(|_| Field::Sum));
+    let column = field.map(|field| {
+        ["min", "median", "p90", "p99", "max", "sum", "count", "name", "name"][field as usize]
+            .to_owned()
+    });
+    table.arrange(column.map(|column| Sort { column, descending }), "")?;
+    write_table(&report, table, top, format, &mut out)
+}

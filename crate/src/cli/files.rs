@@ -1,0 +1,112 @@
+//! Paths in, entries out.
+
+use crate::error::{Error, Result, fail};
+use crate::import::{self, Content, Entry, ImportOptions, Layers, Opened, Source, Stream};
+use indicatif::ProgressBar;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::{rc::Rc, sync::mpsc};
+
+const CHUNK_BYTES: usize = 512 << 10;
+
+/// The files in a folder, in order of name, or else the path itself.
+pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() || path == Path::new("-") {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+        let entry = entry.map_err(io::Error::from)?;
+        files.extend(entry.path().is_file().then(|| entry.into_path()));
+    }
+    if files.is_empty() {
+        fail!("The folder {} holds no files.", path.display());
+    }
+    Ok(files)
+}
+
+struct FileSource {
+    file: File,
+    size: u64,
+    /// It follows compressed input, which is read through this.
+    progress: ProgressBar,
+}
+
+impl Source for FileSource {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.progress.inc(if buffer.len() > CHUNK_BYTES { buffer.len() as u64 } else { 0 });
+        (&self.file).seek(SeekFrom::Start(offset))?;
+        (&self.file).read_exact(buffer)
+    }
+}
+
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Gives `read` the input: a file if it is a regular one, else a pipe.
+pub fn with_input<T>(
+    path: &Path,
+    progress: &ProgressBar,
+    read: impl FnOnce(Layers) -> Result<T>,
+) -> Result<T> {
+    if path == Path::new("-") {
+        return read(Layers::Pipe(&mut io::stdin().lock()));
+    }
+    let mut file =
+        File::open(path).map_err(|error| Error(format!("This cannot be opened: {error}.")))?;
+    match file.metadata()? {
+        metadata if metadata.is_file() => read(Layers::File(Rc::new(FileSource {
+            file,
+            size: metadata.len(),
+            progress: progress.clone(),
+        }))),
+        _ => read(Layers::Pipe(&mut file)),
+    }
+}
+
+pub fn read(path: &Path, options: ImportOptions, progress: &ProgressBar) -> Vec<Entry> {
+    let name = name(path);
+    let entries = with_input(path, progress, |input| match input {
+        Layers::File(source) => match import::open(&name, source.clone(), options) {
+            Opened::Stream(stream) => Ok(vec![Entry {
+                name: name.clone(),
+                content: feed(stream, File::open(path)?.take(source.size()), progress)?,
+            }]),
+            Opened::Done(entries) => Ok(entries),
+        },
+        pipe => Ok(import::read(&name, pipe, options)),
+    });
+    entries.unwrap_or_else(|error| vec![Entry { name, content: Content::Failed(error) }])
+}
+
+/// Reads on a second thread, while this one decodes.
+fn feed(mut stream: Stream, mut file: impl Read + Send, progress: &ProgressBar) -> Result<Content> {
+    std::thread::scope(|scope| -> Result<()> {
+        let (send_empty, empty) = mpsc::channel::<Vec<u8>>();
+        let (send_full, full) = mpsc::channel();
+        scope.spawn(move || {
+            let fresh = std::iter::repeat_with(|| vec![0; CHUNK_BYTES]).take(4);
+            for mut buffer in fresh.chain(empty) {
+                match file.read(&mut buffer) {
+                    Ok(0) => break,
+                    result => drop(send_full.send(result.map(|length| (buffer, length)))),
+                }
+            }
+        });
+        for chunk in full {
+            let (buffer, length) = chunk?;
+            stream.push(&buffer[..length])?;
+            progress.inc(length as u64);
+            // The reader has gone if it has reached the end.
+            let _ = send_empty.send(buffer);
+        }
+        Ok(())
+    })?;
+    Ok(stream.finish())
+}

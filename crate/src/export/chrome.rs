@@ -1,0 +1,141 @@
+//! Chrome trace JSON. Children come before their parents, as compilers write them.
+
+use crate::error::{Result, fail};
+use crate::profile::*;
+use crate::rustc::keys;
+use crate::views::file::Lens;
+use serde::Deserialize;
+use serde_json::json;
+use std::io::Write;
+
+/// Stands where rules dropped time inside a span that stays, which would otherwise take that time.
+const REMOVED: &str = r#""name":"(removed by rules)""#;
+
+/// One profile's place in a trace. A build's files may be written by different workers.
+#[derive(Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Process {
+    pub title: String,
+    pub position: usize,
+    pub count: usize,
+    /// Shorter spans are left out, and their time goes to their callers.
+    pub minimum_ns: f64,
+}
+
+struct Writer<'a> {
+    lens: &'a Lens,
+    process: &'a Process,
+    out: &'a mut dyn Write,
+    /// The name and category of each frame of the filtered tree, as JSON.
+    frames: Vec<String>,
+    /// By node: whether it or a caller is written.
+    is_covered: Vec<bool>,
+    depths: Vec<u32>,
+}
+
+/// Exact microseconds.
+fn microseconds(ns: u64) -> String {
+    format!("{}.{:03}", ns / 1000, ns % 1000)
+}
+
+pub fn write(lens: &Lens, process: &Process, out: &mut dyn Write) -> Result<()> {
+    if !lens.profile.trace().is_some_and(|trace| trace.unit.is_time()) {
+        fail!("A Chrome trace is made from calls with times, and {} has none.", process.title);
+    }
+    let frames = &lens.filtered.stacks.frames;
+    let fields = |frame: &Frame| {
+        format!(
+            r#""name":{},"cat":{}"#,
+            json!(&frames.names[frame.name]),
+            json!(frame.kind.event().unwrap_or(""))
+        )
+    };
+    let mut is_covered = vec![false; lens.source.tree.size()];
+    for (node, parent, _) in lens.source.tree.iter() {
+        is_covered[node.index()] = is_covered[parent.index()] || lens.shown(node).is_some();
+    }
+    let (pid, name) = (process.position + 1, json!({ "name": process.title }));
+    let opening = if process.position == 0 { r#"{"traceEvents":["# } else { "," };
+    write!(
+        out,
+        "{opening}\n{{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":{pid},\"args\":{name}}}"
+    )?;
+
+    let frames = frames.all().iter().map(fields).collect();
+    let mut writer =
+        Writer { lens, process, out, frames, is_covered, depths: lens.source.tree.depths() };
+    let mut used_ids = foldhash::HashSet::default();
+    for (position, thread) in lens.threads() {
+        // Threads of different processes may share an id, and are one process here.
+        let id = thread
+            .name
+            .id
+            .parse()
+            .ok()
+            .filter(|&id: &u64| used_ids.insert(id))
+            .unwrap_or(1 << 32 | position as u64);
+        writer.thread(position, thread, &format!(r#""pid":{pid},"tid":{id}"#))?;
+    }
+    if pid == process.count {
+        writeln!(out, "\n]}}")?;
+    }
+    Ok(())
+}
+
+impl Writer<'_> {
+    fn thread(&mut self, position: usize, thread: &Thread, ids: &str) -> Result<()> {
+        let lens = self.lens;
+        if !thread.name.name.is_empty() {
+            let name = json!({ "name": thread.name.name });
+            write!(self.out, ",\n{{\"ph\":\"M\",\"name\":\"thread_name\",{ids},\"args\":{name}}}")?;
+        }
+        // The spans whose parent is yet to come: depth, start and end.
+        let mut orphans: Vec<(u32, u64, u64)> = Vec::new();
+        for (index, span) in thread.spans.iter().enumerate() {
+            let node = lens.node_of(position, index, span);
+            let depth = self.depths[node.index()];
+            let first_child = orphans.partition_point(|orphan| orphan.0 <= depth);
+            if !lens.is_kept(node) && self.is_covered[node.index()] {
+                let mut start = span.start;
+                for &(_, end, next) in
+                    orphans[first_child..].iter().chain(&[(0, span.end, span.end)])
+                {
+                    if start < end {
+                        self.span(None, ids, Span { start, end, key: KeyId::NONE, node })?;
+                    }
+                    start = next;
+                }
+            }
+            orphans.truncate(first_child);
+            orphans.extend((depth > 1).then_some((depth, span.start, span.end)));
+            if lens.shown(node).is_some() {
+                self.span(
+                    Some(lens.filtered.stacks.tree.label(lens.filtered.frame_of(node))),
+                    ids,
+                    *span,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn span(&mut self, frame: Option<FrameId>, ids: &str, span: Span) -> Result<()> {
+        let (range, scale) = (self.lens.range, self.lens.timeline_scale());
+        let is_inside = span.start < range.1 && (span.end > range.0 || span.start >= range.0);
+        let [start, end] =
+            [span.start.max(range.0), span.end.min(range.1)].map(|tick| scale(tick).round() as u64);
+        if !is_inside || ((end - start) as f64) < self.process.minimum_ns {
+            return Ok(());
+        }
+        let fields = frame.map_or(REMOVED, |frame| &self.frames[frame.index()]);
+        let key = keys::whole(&self.lens.key_text(span.key)?);
+        let arguments =
+            if key.is_empty() { key } else { format!(r#","args":{{"detail":{}}}"#, json!(key)) };
+        let (ts, dur) = (microseconds(start), microseconds(end - start));
+        Ok(write!(
+            self.out,
+            ",\n{{\"ph\":\"X\",{fields},{ids},\"ts\":{ts},\"dur\":{dur}{arguments}}}"
+        )?)
+    }
+}

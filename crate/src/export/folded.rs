@@ -1,0 +1,71 @@
+//! Folded stacks, sorted bytewise. A diff has both sides' weights, as `difffolded` writes them.
+
+use super::printable;
+use crate::profile::{FrameKind, Id, NodeId};
+use crate::views::Report;
+use std::io::{self, Write};
+
+enum Pending {
+    /// Write the node's own line.
+    Line(NodeId),
+    /// Write the lines of the stacks that go on from the node.
+    Below(NodeId),
+}
+
+/// The lines are never all in memory: they can be a hundred times the size of the tree.
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let (tree, children) = (&report.stacks.tree, report.stacks.tree.children());
+    let names: Vec<String> =
+        report.names.iter().map(|name| printable(name).replace(';', ":")).collect();
+    let name = |node: NodeId| names[tree.label(node).index()].as_str();
+    let has_weight = |node: NodeId| report.sides().any(|side| side.tally.own[node.index()] > 0);
+    let weights = |node: NodeId| {
+        report
+            .sides()
+            .map(|side| format!(" {}", report.unit.plain(side.tally.own[node.index()].max(0))))
+            .collect::<String>()
+    };
+
+    // As in measureme's `stack_collapse`, every stack is under `rustc`, which takes the gaps.
+    let is_rustc = report.format().is_rustc();
+    let is_gap = |node: NodeId| {
+        is_rustc
+            && report.stacks.kinds[node.index()] == FrameKind::Gap
+            && tree.parent(node) == NodeId::ROOT
+    };
+    for &gap in children.of(NodeId::ROOT).iter().filter(|&&node| is_gap(node) && has_weight(node)) {
+        writeln!(out, "rustc{}", weights(gap))?;
+    }
+    let mut line = if is_rustc { "rustc;".to_owned() } else { String::new() };
+    let mut pending = vec![(Pending::Below(NodeId::ROOT), line.len())];
+    while let Some((next, length)) = pending.pop() {
+        line.truncate(length);
+        let parent = match next {
+            Pending::Line(node) => {
+                writeln!(out, "{line}{}{}", name(node), weights(node))?;
+                continue;
+            }
+            Pending::Below(node) => node,
+        };
+        if parent != NodeId::ROOT {
+            line.extend([name(parent), ";"]);
+        }
+        // `a 1` sorts before `a::b 1`, and that before `a;c 1`: a node's lines need not be adjacent.
+        let mut entries = Vec::new();
+        for &node in children.of(parent).iter().filter(|&&node| !is_gap(node)) {
+            let is_leaf = children.of(node).is_empty();
+            // A call that took no time at all is still a stack of a self-profile.
+            entries
+                .extend((has_weight(node) || is_rustc && is_leaf).then_some(Pending::Line(node)));
+            entries.extend((!is_leaf).then_some(Pending::Below(node)));
+        }
+        if entries.len() > 1 {
+            entries.sort_by_cached_key(|entry| match *entry {
+                Pending::Line(node) => format!("{}{}", name(node), weights(node)),
+                Pending::Below(node) => format!("{};", name(node)),
+            });
+        }
+        pending.extend(entries.into_iter().rev().map(|entry| (entry, line.len())));
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! Puts a thread's spans in the model's order, and makes them nest.
+
+use crate::profile::{Span, Thread};
+use std::cmp::Reverse;
+
+/// Writers round to microseconds, so an overlap this small is no news.
+const ROUNDING_NS: u64 = 1000;
+
+/// Whether children come before their parents and no two spans cross, as compilers write them.
+fn is_in_order(thread: &Thread) -> bool {
+    let mut open: Vec<Span> = Vec::new();
+    thread.spans.chunks().rev().all(|chunk| is_chunk_in_order(chunk, &mut open))
+}
+
+#[inline(never)]
+fn is_chunk_in_order(spans: &[Span], open: &mut Vec<Span>) -> bool {
+    for span in spans.iter().rev() {
+        while let Some(later) = open.pop_if(|top| span.start < top.start || span.end > top.end) {
+            if span.end > later.start {
+                return false;
+            }
+        }
+        open.push(*span);
+    }
+    true
+}
+
+/// Where two spans cross, the one that loses less is shortened:
+///
+/// ```text
+/// [ a ─────── ]          [ a ── ]
+///       [ b ─── ]          [ b ──────── ]
+/// b ends with a          a ends where b starts
+/// ```
+pub fn untangle(thread: Thread, shortened: &mut usize) -> Thread {
+    if is_in_order(&thread) {
+        return thread;
+    }
+    let mut ordered = Thread::new(thread.name);
+    let mut spans = Vec::with_capacity(thread.spans.len());
+    spans.extend(thread.spans.into_items());
+    // Of two equal spans, the parent is the first if the writer goes by starts, else the last.
+    if !spans.is_sorted_by_key(|span| span.start) {
+        spans.reverse();
+    }
+    spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+    let mut open = Vec::new();
+    for chunk in spans.chunks(4096) {
+        *shortened += untangle_chunk(chunk, &mut open, &mut ordered);
+    }
+    open.into_iter().rev().for_each(|span| ordered.push(span));
+    ordered
+}
+
+#[inline(never)]
+fn untangle_chunk(spans: &[Span], open: &mut Vec<Span>, ordered: &mut Thread) -> usize {
+    let mut shortened = 0;
+    for mut span in spans.iter().copied() {
+        while let Some(mut top) = open.pop_if(|top| top.end < span.end || top.end <= span.start) {
+            let (inside, outside) =
+                (top.end.saturating_sub(span.start), span.end - top.end.min(span.end));
+            shortened += usize::from(inside.min(outside) > ROUNDING_NS);
+            if outside < inside {
+                span.end = top.end;
+                open.push(top);
+                break;
+            }
+            top.end -= inside;
+            ordered.push(top);
+        }
+        open.push(span);
+    }
+    shortened
+}

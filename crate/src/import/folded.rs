@@ -1,0 +1,214 @@
+//! Folded stacks: `root;caller;leaf WEIGHT`, or with two weights from `difffolded`.
+
+use super::text::{Seen, Unread, common_prefix, decimal, line_length, whole_lines};
+use super::{Content, Importer, Sink};
+use crate::error::{Result, fail};
+use crate::profile::*;
+
+#[derive(Default)]
+pub struct Folded {
+    frames: Frames,
+    known: Seen<FrameId>,
+    tree: TreeBuilder<FrameId>,
+    /// Self weight by node, in millionths.
+    weights: Vec<u128>,
+    /// The previous stack up to its last separator, and where each frame of that ends.
+    previous: Vec<u8>,
+    callers: Vec<(usize, NodeId)>,
+    /// While every line has ended in two numbers, the first may be a weight or part of a name.
+    undecided: Vec<TwoNumbers>,
+    has_one_column: bool,
+    line_number: u64,
+    unread: Unread,
+}
+
+struct TwoNumbers {
+    caller: NodeId,
+    leaf_and_number: Box<[u8]>,
+    last: u128,
+}
+
+const SCALE: u128 = Unit::MILLIONTHS as u128;
+
+pub fn is_comment(line: &[u8]) -> bool {
+    matches!(line, [b'#'] | [b'#', b' ' | b'\t', ..])
+}
+
+pub fn is_stack(line: &[u8]) -> bool {
+    split_weight(line).is_some()
+}
+
+/// The text before the last word, and that word as millionths.
+#[inline]
+fn split_weight(line: &[u8]) -> Option<(&[u8], u128)> {
+    let space = line.iter().rposition(|&byte| byte == b' ' || byte == b'\t')?;
+    let (stack, word) = (line[..space].trim_ascii_end(), &line[space + 1..]);
+    let weight = decimal(word).map(|whole| u128::from(whole) * SCALE).or_else(|| fraction(word))?;
+    (!stack.is_empty()).then_some((stack, weight))
+}
+
+fn fraction(word: &[u8]) -> Option<u128> {
+    let text = str::from_utf8(word)
+        .ok()
+        .filter(|text| text.starts_with(|c: char| c.is_ascii_digit() || c == '.'))?;
+    let millionths =
+        |text: &str| Some((text.parse::<f64>().ok()?.min(1e24) * SCALE as f64).round() as u128);
+    // The whole part is read apart, because an f64 has too few digits for both.
+    match text
+        .split_once('.')
+        .and_then(|(whole, _)| Some((whole.len(), decimal(whole.as_bytes())?)))
+    {
+        Some((point, whole)) if !text.contains(['e', 'E']) => {
+            Some(u128::from(whole) * SCALE + millionths(&format!("0{}", &text[point..]))?)
+        }
+        _ => millionths(text),
+    }
+}
+
+/// The length of the first name. The `;` of `[T; N]` is no separator.
+#[inline]
+fn name_length(stack: &[u8]) -> usize {
+    let (mut open_brackets, mut counted) = (0isize, 0);
+    for at in memchr::memchr_iter(b';', stack) {
+        if stack.get(at + 1) != Some(&b' ') {
+            return at;
+        }
+        for &byte in &stack[counted..at] {
+            open_brackets += isize::from(byte == b'[') - isize::from(byte == b']');
+        }
+        counted = at;
+        if open_brackets <= 0 {
+            return at;
+        }
+    }
+    stack.len()
+}
+
+impl Folded {
+    fn child(&mut self, caller: NodeId, name: &[u8]) -> NodeId {
+        let frame = *self.known.get_or_insert(name, || {
+            let kind = match name.last_chunk::<4>() {
+                Some(b"_[k]") => FrameKind::Kernel,
+                Some(b"_[j]") => FrameKind::Jit,
+                Some(b"_[i]") => FrameKind::Inlined,
+                _ => FrameKind::Plain,
+            };
+            self.frames.named(&String::from_utf8_lossy(name), kind)
+        });
+        self.tree.child(caller, frame)
+    }
+
+    /// Reads the first line of `text`, and returns its length.
+    fn line(&mut self, text: &[u8]) -> Result<usize> {
+        self.line_number += 1;
+        let indent = text.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+        let text = &text[indent..];
+        // Sorted files repeat most of the previous line, which is then neither searched nor parsed.
+        let shared = common_prefix(&self.previous, text);
+        let length = shared + line_length(&text[shared..]);
+        let line = text[..length].trim_ascii_end();
+        if !line.is_empty() && !is_comment(line) {
+            match split_weight(line) {
+                Some((stack, weight)) => self.stack(stack, shared, weight)?,
+                None => self.unread.add(self.line_number, line),
+            }
+        }
+        Ok(indent + length)
+    }
+
+    fn stack(&mut self, stack: &[u8], shared: usize, weight: u128) -> Result<()> {
+        // A frame is reused if the byte after its `;` is the same too, since that decides `[T; N]`.
+        let kept = self.callers.partition_point(|&(end, _)| end < shared.min(stack.len()));
+        self.callers.truncate(kept);
+        let (mut start, mut caller) = self.callers.last().copied().unwrap_or((0, NodeId::ROOT));
+        self.previous.truncate(start);
+        let reused = start;
+        loop {
+            let end = start + name_length(&stack[start..]);
+            if end + 1 >= stack.len() {
+                break;
+            }
+            if end > start {
+                caller = self.child(caller, &stack[start..end]);
+                self.callers.push((end + 1, caller));
+                check_depth(self.callers.len() + 1)?;
+            }
+            start = end + 1;
+        }
+        self.previous.extend_from_slice(&stack[reused..stack.len().min(start + 1)]);
+
+        let leaf = &stack[start..];
+        if !self.has_one_column && is_stack(leaf) {
+            self.undecided.push(TwoNumbers { caller, leaf_and_number: leaf.into(), last: weight });
+            return Ok(());
+        }
+        if !std::mem::replace(&mut self.has_one_column, true) {
+            for line in std::mem::take(&mut self.undecided) {
+                self.weigh(line.caller, &line.leaf_and_number, line.last);
+            }
+        }
+        self.weigh(caller, leaf, weight);
+        Ok(())
+    }
+
+    fn weigh(&mut self, caller: NodeId, leaf: &[u8], weight: u128) -> NodeId {
+        let node = self.child(caller, leaf.strip_suffix(b";").unwrap_or(leaf));
+        add(&mut self.weights, node, weight);
+        node
+    }
+}
+
+fn add(weights: &mut Vec<u128>, node: NodeId, weight: u128) {
+    if weights.len() <= node.index() {
+        weights.resize(node.index() + 1, 0);
+    }
+    weights[node.index()] = weights[node.index()].saturating_add(weight);
+}
+
+fn profile(stacks: Stacks, millionths: &[u128], notices: Vec<Notice>) -> Result<Profile> {
+    // Most nodes weigh nothing, and 128-bit division is slow in wasm.
+    let weighty = || millionths.iter().enumerate().filter(|(_, weight)| **weight != 0);
+    let fractional = weighty().any(|(_, weight)| weight % SCALE != 0);
+    let (mut weights, mut total) = (vec![0; stacks.tree.size()], 0u64);
+    for (node, &weight) in weighty() {
+        let weight = u64::try_from(if fractional { weight } else { weight / SCALE });
+        total = total.saturating_add(weight.unwrap_or(u64::MAX));
+        weights[node] = weight.unwrap_or(0) as i64;
+    }
+    check_total(total)?;
+    let unit = Unit { fractional, ..Unit::count("samples") };
+    Ok(Profile::new(Format::Folded, stacks, Body::Weighted { unit, weights }, notices))
+}
+
+impl Sink for Folded {
+    fn consume(&mut self, bytes: &[u8], last: bool) -> Result<usize> {
+        let text = whole_lines(bytes, last);
+        let mut used = 0;
+        while used < text.len() {
+            used += self.line(&text[used..])?;
+        }
+        Ok(used)
+    }
+}
+
+impl Importer for Folded {
+    fn finish(mut self: Box<Self>) -> Result<Content> {
+        let mut notices: Vec<Notice> = self.unread.notice().into_iter().collect();
+        let mut base = Vec::new();
+        for line in std::mem::take(&mut self.undecided) {
+            if let Some((leaf, first)) = split_weight(&line.leaf_and_number) {
+                add(&mut base, self.weigh(line.caller, leaf, line.last), first);
+            }
+        }
+        if self.weights.is_empty() {
+            fail!("No line is a folded stack, which reads like `main;parse;lex 12`.");
+        }
+        let stacks = Stacks { frames: self.frames, tree: self.tree.finish() };
+        if base.is_empty() {
+            return Ok(profile(stacks, &self.weights, notices)?.into());
+        }
+        let base = profile(stacks.clone(), &base, Vec::new())?;
+        notices.push(Notice::remark("Every line ends in two numbers, read as before and after."));
+        Ok(Content::Pair(Box::new([base, profile(stacks, &self.weights, notices)?])))
+    }
+}

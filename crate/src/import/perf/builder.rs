@@ -1,0 +1,177 @@
+//! Turns perf's samples into a profile.
+
+use super::{FrameLine, Header, SampleSink, Scanner};
+use crate::error::{Result, fail};
+use crate::import::{Content, Importer, text::Seen};
+use crate::profile::demangle::{Parameters, demangle};
+use crate::profile::*;
+use foldhash::HashMap;
+
+#[derive(Default)]
+pub struct Builder {
+    frames: Frames,
+    /// By symbol and module, since a function has many addresses.
+    known_frames: Seen<FrameId>,
+    tree: TreeBuilder<FrameId>,
+    events: Vec<Event>,
+    event_index: HashMap<Vec<u8>, usize>,
+    threads: Vec<ThreadName>,
+    thread_index: HashMap<Vec<u8>, (u32, NodeId)>,
+    scratch: Vec<u8>,
+    extent: Option<(u64, u64)>,
+    total: u64,
+    /// The sample whose frames are being read, with its thread's root as its node.
+    open: Option<(usize, Sample)>,
+    /// The previous sample's root and frames, root first. The next usually starts alike.
+    root: Option<NodeId>,
+    path: Vec<(FrameId, NodeId)>,
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+fn join(key: &mut Vec<u8>, parts: &[&[u8]]) {
+    key.clear();
+    for part in parts {
+        key.extend_from_slice(part);
+        key.push(b'\n');
+    }
+}
+
+fn unit(header: &Header) -> Unit {
+    let event = text(header.event);
+    match header.period {
+        None => Unit::count(format!("{event} samples").trim_start()),
+        Some(_) if event.is_empty() => Unit::count("events"),
+        Some(_) if event.starts_with("cpu-clock") || event.starts_with("task-clock") => {
+            Unit::nanoseconds_of(&event)
+        }
+        Some(_) => Unit::count(&event),
+    }
+}
+
+impl Builder {
+    fn event(&mut self, header: &Header) -> usize {
+        let recent = self.open.map(|(event, _)| event);
+        let known = recent.filter(|&event| self.events[event].name.as_bytes() == header.event);
+        known.or_else(|| self.event_index.get(header.event).copied()).unwrap_or_else(|| {
+            let name =
+                if header.event.is_empty() { "samples".to_owned() } else { text(header.event) };
+            self.events.push(Event { name, unit: unit(header), samples: Column::default() });
+            self.event_index.insert(header.event.to_vec(), self.events.len() - 1);
+            self.events.len() - 1
+        })
+    }
+
+    /// A thread that changes its name is a new one here, with the same id.
+    fn thread(&mut self, header: &Header) -> (u32, NodeId) {
+        let (process, id) = (header.process.unwrap_or_default(), header.thread.unwrap_or_default());
+        join(&mut self.scratch, &[header.comm, process, id]);
+        if let Some(&known) = self.thread_index.get(&self.scratch) {
+            return known;
+        }
+        let name = text(header.comm);
+        let root = match name.is_empty() {
+            true => NodeId::ROOT,
+            false => self.tree.child(NodeId::ROOT, self.frames.named(&name, FrameKind::Thread)),
+        };
+        let thread = (self.threads.len() as u32, root);
+        self.threads.push(ThreadName {
+            id: text(id),
+            name,
+            process: text(process),
+            ..Default::default()
+        });
+        self.thread_index.insert(self.scratch.clone(), thread);
+        thread
+    }
+}
+
+impl SampleSink for Builder {
+    fn frame(&mut self, line: &FrameLine) -> u32 {
+        let (module, kind) = (line.module_name(), line.kind());
+        join(
+            &mut self.scratch,
+            &[line.symbol.unwrap_or_default(), module.unwrap_or_default(), &[kind as u8]],
+        );
+        let frames = &mut self.frames;
+        let frame = self.known_frames.get_or_insert(&self.scratch, || {
+            let module = module.map(text);
+            let name = match (line.symbol.map(text), &module) {
+                (Some(symbol), _) => demangle(&symbol, Parameters::Omit).unwrap_or(symbol),
+                (None, Some(module)) if module.starts_with('[') => module.clone(),
+                (None, Some(module)) => format!("[{module}]"),
+                (None, None) => "[unknown]".to_owned(),
+            };
+            let module = module.map_or(NameId::NONE, |module| frames.names.intern(&module));
+            let name = frames.names.intern(&name);
+            frames.intern(Frame { name, kind, module, place: NameId::NONE })
+        });
+        frame.0
+    }
+
+    fn inlined(&mut self, token: u32) -> u32 {
+        self.frames.intern(Frame { kind: FrameKind::Inlined, ..self.frames[FrameId(token)] }).0
+    }
+
+    fn header(&mut self, header: &Header) {
+        let (event, (thread, node)) = (self.event(header), self.thread(header));
+        if let Some(time) = header.time_ns {
+            let (first, last) = self.extent.unwrap_or((time, time));
+            self.extent = Some((first.min(time), last.max(time)));
+        }
+        let time_ns = header.time_ns.or(self.extent.map(|extent| extent.1)).unwrap_or(0);
+        self.open =
+            Some((event, Sample { time_ns, weight: header.period.unwrap_or(1), node, thread }));
+    }
+
+    fn frames(&mut self, tokens: &[u32]) -> Result<()> {
+        let Some((event, mut sample)) = self.open else { return Ok(()) };
+        let frames = tokens.iter().rev().map(|&token| FrameId(token));
+        let shared = match self.root.replace(sample.node) == Some(sample.node) {
+            true => {
+                self.path.iter().zip(frames.clone()).take_while(|(old, new)| old.0 == *new).count()
+            }
+            false => 0,
+        };
+        self.path.truncate(shared);
+        sample.node = self.path.last().map_or(sample.node, |last| last.1);
+        for frame in frames.skip(shared) {
+            sample.node = self.tree.child(sample.node, frame);
+            self.path.push((frame, sample.node));
+        }
+        if sample.node == NodeId::ROOT {
+            sample.node =
+                self.tree.child(NodeId::ROOT, self.frames.named("[unknown]", FrameKind::Plain));
+        }
+        self.total = self.total.saturating_add(sample.weight);
+        self.events[event].samples.push(sample);
+        check_total(self.total)
+    }
+}
+
+impl Importer for Scanner<Builder> {
+    fn finish(self: Box<Self>) -> Result<Content> {
+        let mut notices = self.notices();
+        let Builder { frames, tree, mut events, mut threads, extent, .. } = self.sink;
+        if events.is_empty() {
+            fail!("This `perf script` text has no samples. Check that `perf record` caught any.");
+        }
+        if !self.has_stacks {
+            notices.push(Notice::remark(
+                "No call stacks were recorded, so this is a flat profile. `perf record -g` records them.",
+            ));
+        }
+        events.sort_by_key(|event| std::cmp::Reverse(event.samples.len()));
+        let leaders = threads.iter().filter(|thread| thread.id == thread.process);
+        let process_names: HashMap<String, String> =
+            leaders.map(|thread| (thread.process.clone(), thread.name.clone())).collect();
+        for thread in &mut threads {
+            thread.process_name = process_names.get(&thread.process).cloned().unwrap_or_default();
+        }
+        let stacks = Stacks { frames, tree: tree.finish() };
+        let body = Body::Sampled(Samples { events, threads, extent });
+        Ok(Profile::new(Format::Perf, stacks, body, notices).into())
+    }
+}

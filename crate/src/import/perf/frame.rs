@@ -1,0 +1,75 @@
+//! A frame: `address symbol+0xoffset (module)`. All but the address may be missing.
+
+use crate::profile::{FrameKind, demangle::last_parenthesis};
+
+pub struct FrameLine<'a> {
+    pub address: &'a [u8],
+    /// As printed, less the offset; absent for `[unknown]`.
+    pub symbol: Option<&'a [u8]>,
+    /// The path of the program or library, or `inlined`.
+    pub module: Option<&'a [u8]>,
+}
+
+/// Drops a final `+0x…`.
+fn without_offset(text: &[u8]) -> &[u8] {
+    let digits = text.iter().rev().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    text[..text.len() - digits].strip_suffix(b"+0x").filter(|_| digits > 0).unwrap_or(text)
+}
+
+/// The line that `-F +srcline` adds: `file.c:39`, `??:0` or `module[address]`.
+pub fn is_source(line: &[u8]) -> bool {
+    let line = line.strip_suffix(b" (inlined)").unwrap_or(line);
+    let digits =
+        line.iter().rev().take_while(|byte| byte.is_ascii_digit() || **byte == b'?').count();
+    line[..line.len() - digits].ends_with(b":") || line.ends_with(b"]")
+}
+
+impl<'a> FrameLine<'a> {
+    pub fn parse(line: &'a [u8]) -> Option<Self> {
+        let line = line.trim_ascii();
+        let (address, rest) =
+            line.split_at(line.iter().take_while(|byte| byte.is_ascii_hexdigit()).count());
+        if !(1..=16).contains(&address.len()) || rest.first().is_some_and(|&byte| byte != b' ') {
+            return None;
+        }
+        let (symbol, module) = match last_parenthesis(rest)
+            .filter(|&open| rest[..open].ends_with(b" "))
+        {
+            Some(open) => (&rest[..open], Some(without_offset(&rest[open + 1..rest.len() - 1]))),
+            None => (rest, None),
+        };
+        let is_known = |text: &&[u8]| !matches!(*text, b"" | b"[unknown]");
+        let symbol = Some(without_offset(symbol.trim_ascii())).filter(is_known);
+        Some(Self { address, symbol, module: module.filter(is_known) })
+    }
+
+    /// The module's file name.
+    pub fn module_name(&self) -> Option<&'a [u8]> {
+        let module = self.module.filter(|&module| module != b"inlined")?;
+        let module = module.strip_suffix(b" (deleted)").unwrap_or(module);
+        module.rsplit(|&byte| byte == b'/').next()
+    }
+
+    pub fn kind(&self) -> FrameKind {
+        let name = self.module_name().unwrap_or_default();
+        let is_kernel_address =
+            self.address.len() == 16 && self.address.starts_with(b"ff") && name != b"[vsyscall]";
+        if self.module == Some(b"inlined") {
+            FrameKind::Inlined
+        } else if name.starts_with(b"perf-") && name.ends_with(b".map")
+            || name.starts_with(b"jitted-")
+        {
+            FrameKind::Jit
+        } else if is_kernel_address
+            && (name.is_empty() || name[0] == b'[' || !self.module.is_some_and(|it| it[0] == b'/'))
+            || name.starts_with(b"[kernel.")
+            || name.starts_with(b"vmlinux")
+            || memchr::memmem::find(name, b".ko")
+                .is_some_and(|at| matches!(name.get(at + 3), None | Some(b'.')))
+        {
+            FrameKind::Kernel
+        } else {
+            FrameKind::Plain
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! The text of `perf script`. It has no version and does not describe its columns, so each line
+//! is known by its shape.
+
+mod builder;
+mod frame;
+mod header;
+
+pub use builder::Builder;
+pub use frame::FrameLine;
+pub use header::Header;
+
+use super::Sink;
+use super::text::{Seen, Unread, line_length, whole_lines};
+use crate::error::Result;
+use crate::profile::{Notice, check_depth};
+
+/// Receives what a [`Scanner`] reads.
+pub trait SampleSink {
+    /// Gives a frame a token. Frame lines repeat endlessly, so the scanner asks once for each.
+    fn frame(&mut self, frame: &FrameLine) -> u32;
+    /// The token for the same frame, inlined.
+    fn inlined(&mut self, token: u32) -> u32;
+    /// Starts a sample.
+    fn header(&mut self, header: &Header);
+    /// Ends it, with its frames leaf first.
+    fn frames(&mut self, tokens: &[u32]) -> Result<()>;
+}
+
+struct KnownLine {
+    token: u32,
+    /// The line that followed this one last time. Callers repeat, so that is usually right again,
+    /// and one comparison then replaces both the search for the line's end and the lookup.
+    next: u32,
+}
+
+const NO_LINE: usize = u32::MAX as usize;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Open {
+    Nothing,
+    /// Frames follow on lines of their own.
+    Stack,
+    /// The header was indented or had a frame in it, as without `-g`.
+    Flat,
+    /// Frames with no header, from `-F ip,sym`.
+    Headless,
+}
+
+pub struct Scanner<S> {
+    pub sink: S,
+    known: Seen<KnownLine>,
+    previous: usize,
+    open: Open,
+    tokens: Vec<u32>,
+    /// The frame in the header's line. It is a data address if a stack follows.
+    flat_token: Option<u32>,
+    /// A line with no time or event, and its number. It is a header only if a frame follows.
+    candidate: Option<(u64, Vec<u8>)>,
+    has_bare_headers: bool,
+    after_blank: bool,
+    has_stacks: bool,
+    line_number: u64,
+    unread: Unread,
+    is_cut: bool,
+}
+
+/// Whether a line is unmistakably perf's.
+pub fn is_recognised(line: &[u8]) -> bool {
+    if line.starts_with(b"\t") {
+        return FrameLine::parse(line).is_some();
+    }
+    let has_frame = |text: &[u8]| header::last_address_field(text).is_some();
+    let is_frame =
+        FrameLine::parse(line).is_some_and(|it| it.address.len() >= 4 && it.module.is_some());
+    Header::timed(line).is_some()
+        || is_frame
+        || has_frame(line) && !line.contains(&b';')
+        || Header::untimed(line)
+            .is_some_and(|it| it.rest.is_empty() && (it.thread.is_some() || line[0] == b' '))
+}
+
+impl<S: SampleSink> Scanner<S> {
+    pub fn new(sink: S) -> Self {
+        Self {
+            sink,
+            known: Seen::default(),
+            previous: NO_LINE,
+            open: Open::Nothing,
+            tokens: Vec::new(),
+            flat_token: None,
+            candidate: None,
+            has_bare_headers: false,
+            after_blank: false,
+            has_stacks: false,
+            line_number: 0,
+            unread: Unread::default(),
+            is_cut: false,
+        }
+    }
+
+    pub fn notices(&self) -> Vec<Notice> {
+        let cut = "The file ends in the middle of a line, so its last sample may lack its callers.";
+        self.is_cut
+            .then(|| Notice::incomplete(cut))
+            .into_iter()
+            .chain(self.unread.notice())
+            .collect()
+    }
+
+    /// Reads the frame lines at the start of `text` that have been seen before.
+    #[inline(never)]
+    fn known_frames(&mut self, text: &[u8]) -> usize {
+        let (mut used, count) = (0, self.tokens.len());
+        while text.get(used) == Some(&b'\t') {
+            let rest = &text[used..];
+            let guess =
+                self.known.get_mut(self.previous).map_or(NO_LINE, |line| line.next as usize);
+            let (position, length) = match self.known.prefix_of(guess, rest) {
+                Some(length) => (guess, length),
+                None => {
+                    let length = line_length(rest);
+                    let Some(position) = self.known.find(&rest[..length]) else { break };
+                    self.follow_with(position, &rest[..length]);
+                    (position, length)
+                }
+            };
+            self.previous = position;
+            self.tokens.push(self.known.value(position).token);
+            used += length;
+        }
+        self.line_number += (self.tokens.len() - count) as u64;
+        used
+    }
+
+    #[inline]
+    fn follow_with(&mut self, position: usize, line: &[u8]) {
+        // Only a whole line can be recognised by its start alone.
+        if let (Some(previous), Some(b'\n')) = (self.known.get_mut(self.previous), line.last()) {
+            previous.next = position as u32;
+        }
+    }
+
+    fn token(&mut self, text: &[u8]) -> Option<u32> {
+        self.previous = match self.known.find(text) {
+            Some(position) => position,
+            None => {
+                let token = self.sink.frame(&FrameLine::parse(text)?);
+                self.known.insert(text, KnownLine { token, next: NO_LINE as u32 })
+            }
+        };
+        Some(self.known.value(self.previous).token)
+    }
+
+    /// `raw` has its line end.
+    fn line(&mut self, raw: &[u8]) -> Result<()> {
+        self.line_number += 1;
+        let line = raw.trim_ascii_end();
+        if line.is_empty() || header::is_extras(line) {
+            return self.blank();
+        }
+        if line[0] == b'\t' {
+            return self.frame_line(raw);
+        }
+        if let Some(header) = Header::timed(line) {
+            return self.header(&header, line);
+        }
+        if line.starts_with(b"PERF_RECORD_") || super::folded::is_comment(line) {
+            return Ok(());
+        }
+        let (indented, address) =
+            (line[0] == b' ', FrameLine::parse(line).map(|it| it.address.len()));
+        let in_stack =
+            self.candidate.is_some() || matches!(self.open, Open::Stack | Open::Headless);
+        let is_unmistakable = |digits| digits >= 8 || line.ends_with(b")") && !self.after_blank;
+        if in_stack && address.is_some_and(|digits| indented || is_unmistakable(digits)) {
+            return self.frame_line(raw);
+        }
+        if let Some(header) = Header::untimed(line).or_else(|| Header::bare_with_frame(line)) {
+            return self.header(&header, line);
+        }
+        if indented && address.is_some() {
+            return self.frame_line(raw);
+        }
+        if indented
+            && (!self.tokens.is_empty() || self.flat_token.is_some())
+            && frame::is_source(line)
+        {
+            if line.ends_with(b" (inlined)")
+                && let Some(token) = self.tokens.last_mut().or(self.flat_token.as_mut())
+            {
+                *token = self.sink.inlined(*token);
+            }
+            return Ok(());
+        }
+        self.reject_candidate();
+        if self.after_blank || self.open == Open::Nothing {
+            self.candidate = Some((self.line_number, line.to_vec()));
+        } else {
+            self.unread.add(self.line_number, line);
+        }
+        self.after_blank = false;
+        Ok(())
+    }
+
+    /// Where samples have headers, a blank line ends nothing: pasted text has stray ones.
+    fn blank(&mut self) -> Result<()> {
+        self.after_blank = true;
+        if self.has_bare_headers {
+            self.accept_candidate()?;
+        }
+        self.reject_candidate();
+        if self.open == Open::Headless { self.close() } else { Ok(()) }
+    }
+
+    fn accept_candidate(&mut self) -> Result<()> {
+        let Some((_, line)) = self.candidate.take() else { return Ok(()) };
+        self.has_bare_headers = true;
+        self.header(&Header::bare(&line), &line)
+    }
+
+    fn reject_candidate(&mut self) {
+        if let Some((number, line)) = self.candidate.take() {
+            self.unread.add(number, &line);
+        }
+    }
+
+    fn frame_line(&mut self, raw: &[u8]) -> Result<()> {
+        let Some(token) = self.token(raw) else {
+            self.unread.add(self.line_number, raw);
+            return Ok(());
+        };
+        let position = self.previous;
+        self.accept_candidate()?;
+        if self.open == Open::Nothing {
+            self.sink.header(&Header::default());
+            self.open = Open::Headless;
+        }
+        (self.previous, self.after_blank) = (position, false);
+        self.tokens.push(token);
+        Ok(())
+    }
+
+    fn header(&mut self, header: &Header, line: &[u8]) -> Result<()> {
+        self.reject_candidate();
+        self.close()?;
+        self.after_blank = false;
+        if header.is_side_band() {
+            return Ok(());
+        }
+        self.sink.header(header);
+        if let Some(text) = header.frame_text() {
+            self.flat_token = self.token(text);
+        }
+        self.previous = NO_LINE;
+        self.open =
+            if line[0] == b' ' || self.flat_token.is_some() { Open::Flat } else { Open::Stack };
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.open, Open::Nothing) == Open::Nothing {
+            return Ok(());
+        }
+        check_depth(self.tokens.len())?;
+        self.has_stacks |= !self.tokens.is_empty();
+        let flat = self.flat_token.take();
+        let result =
+            self.sink.frames(if self.tokens.is_empty() { flat.as_slice() } else { &self.tokens });
+        self.tokens.clear();
+        result
+    }
+}
+
+impl<S: SampleSink> Sink for Scanner<S> {
+    fn consume(&mut self, bytes: &[u8], last: bool) -> Result<usize> {
+        let text = whole_lines(bytes, last);
+        let mut used = 0;
+        while used < text.len() {
+            if text[used] == b'\t' && self.open != Open::Nothing && self.candidate.is_none() {
+                let length = self.known_frames(&text[used..]);
+                if length > 0 {
+                    (used, self.after_blank) = (used + length, false);
+                    continue;
+                }
+            }
+            let length = line_length(&text[used..]);
+            self.line(&text[used..used + length])?;
+            used += length;
+        }
+        check_depth(self.tokens.len())?;
+        if last {
+            let unended = &text[whole_lines(text, false).len()..];
+            let opens = |byte| unended.iter().filter(|&&it| it == byte).count();
+            self.is_cut = opens(b'(') > opens(b')');
+            self.blank()?;
+            self.close()?;
+        }
+        Ok(used)
+    }
+}

@@ -1,0 +1,173 @@
+//! The event stream, decoded into columns. Labels come last in the file, so stacks are built then.
+
+use super::labels::{Meaning, PARSE_ERROR, Slot, UNKNOWN};
+use super::strings::Strings;
+use crate::error::Result;
+use crate::import::source::integer;
+use crate::profile::*;
+use foldhash::HashMap;
+use measureme::rustc::*;
+use measureme::{MAX_INTERVAL_VALUE, MAX_SINGLE_VALUE};
+use std::collections::BTreeMap;
+
+/// An instant or an integer.
+struct Mark {
+    kind: u32,
+    slot: Slot,
+    /// `INSTANT` for an instant.
+    value: u64,
+}
+
+const INSTANT: u64 = u64::MAX;
+
+#[derive(Default)]
+pub struct Events {
+    /// Until [`Self::build`], a span's node is its kind and its key is its id's slot.
+    threads: Vec<Thread>,
+    thread_index: HashMap<u32, usize>,
+    marks: Column<Mark>,
+    kind_ids: Vec<u64>,
+    kind_index: HashMap<u64, u32>,
+    pub count: u64,
+    pub backwards: u64,
+    /// Some activities always have an argument, so only those of queries and passes count.
+    pub has_keys: bool,
+}
+
+pub struct Built {
+    pub trace: Trace,
+    pub stacks: Stacks,
+    pub artifacts: Vec<(String, i64)>,
+}
+
+impl Events {
+    #[inline(never)]
+    pub fn read<const ID: usize>(&mut self, records: &[u8], strings: &mut Strings) {
+        let mut recent_kinds = [(0, u32::MAX); 64];
+        let mut recent_thread = None;
+        for record in records.chunks_exact(16 + 2 * ID) {
+            let kind_id = integer::<ID>(record, 0);
+            let recent = &mut recent_kinds[kind_id as usize % 64];
+            if recent.0 != kind_id || recent.1 == u32::MAX {
+                *recent = (kind_id, self.kind(kind_id));
+            }
+            let (kind, slot) = (recent.1, strings.slot(integer::<ID>(record, ID)));
+            let upper = integer::<4>(record, 2 * ID + 12);
+            let start = integer::<4>(record, 2 * ID + 4) | (upper >> 16) << 32;
+            let end = integer::<4>(record, 2 * ID + 8) | (upper & 0xFFFF) << 32;
+            if end > MAX_INTERVAL_VALUE {
+                let value = if end == MAX_SINGLE_VALUE { INSTANT } else { start };
+                self.marks.push(Mark { kind, slot, value });
+            } else if end < start {
+                self.backwards += 1;
+            } else {
+                let id = integer::<4>(record, 2 * ID) as u32;
+                let thread = match recent_thread {
+                    Some((recent, thread)) if recent == id => thread,
+                    _ => recent_thread.insert((id, self.thread(id))).1,
+                };
+                self.threads[thread].push(Span {
+                    start,
+                    end,
+                    node: NodeId(kind),
+                    key: KeyId(slot),
+                });
+            }
+        }
+        self.count += (records.len() / (16 + 2 * ID)) as u64;
+    }
+
+    fn kind(&mut self, id: u64) -> u32 {
+        *self.kind_index.entry(id).or_insert_with(|| {
+            self.kind_ids.push(id);
+            self.kind_ids.len() as u32 - 1
+        })
+    }
+
+    fn thread(&mut self, id: u32) -> usize {
+        *self.thread_index.entry(id).or_insert_with(|| {
+            self.threads.push(Thread::new(ThreadName { id: id.to_string(), ..Default::default() }));
+            self.threads.len() - 1
+        })
+    }
+
+    pub fn build(&mut self, strings: &mut Strings, unit: Unit) -> Result<Built> {
+        let had_dangling_ids = strings.has_dangling_ids;
+        let kinds = self.kind_ids.iter().map(|&id| strings.text(id)).collect::<Result<Vec<_>>>()?;
+        strings.has_dangling_ids = had_dangling_ids;
+        let unmapped =
+            strings.label(if strings.metadata_id.is_some() { UNKNOWN } else { "<unnamed query>" });
+        let unparsed = strings.label(PARSE_ERROR);
+        let meaning = |slot: Slot| match strings.meanings.get(slot) {
+            Meaning { label: NameId::NONE, .. } => (unmapped, KeyId::NONE),
+            Meaning { label, .. } if label == unparsed => (label, KeyId::NONE),
+            Meaning { label, rest } => (label, rest),
+        };
+
+        let mut frames = Frames::default();
+        frames.names = strings.label_text.clone();
+        let (cache_hits, artifacts) =
+            self.tally_marks(&kinds, &frames.names, |slot| meaning(slot).0);
+
+        let kinds: Vec<FrameKind> = kinds.iter().map(|kind| FrameKind::of_event(kind)).collect();
+        let mut frame_ids = vec![[FrameId::NONE; FrameKind::COUNT]; frames.names.len()];
+        let (mut nester, mut has_keys) = (Nester::default(), false);
+        for thread in &mut self.threads {
+            nester.nest(thread, |span| {
+                let (kind, label);
+                (kind, (label, span.key)) = (kinds[span.node.index()], meaning(span.key.0));
+                has_keys |= !span.key.is_none() & (kind != FrameKind::Activity);
+                let frame = &mut frame_ids[label.index()][kind as usize];
+                if frame.is_none() {
+                    *frame = frames.of_name(label, kind);
+                }
+                *frame
+            })?;
+        }
+        self.has_keys = has_keys;
+        strings.meanings.forget_listed();
+
+        let trace = Trace::new(unit, std::mem::take(&mut self.threads))?;
+        let trace = Trace { cache_hits, events: self.count, ..trace };
+        Ok(Built { trace, stacks: Stacks::of_trace(frames, nester.tree), artifacts })
+    }
+
+    /// Cache hits and artifact sizes, by label.
+    fn tally_marks(
+        &mut self,
+        kinds: &[String],
+        names: &Names,
+        label: impl Fn(Slot) -> NameId,
+    ) -> (Vec<(NameId, i64)>, Vec<(String, i64)>) {
+        let known = [
+            QUERY_CACHE_HIT_EVENT_KIND,
+            QUERY_CACHE_HIT_COUNT_EVENT_KIND,
+            ARTIFACT_SIZE_EVENT_KIND,
+        ];
+        let kinds: Vec<_> = kinds.iter().map(|kind| known.map(|known| known == kind)).collect();
+        let mut hits: Vec<Option<i64>> = vec![None; names.len()];
+        let mut has_count = vec![false; names.len()];
+        let mut artifacts = BTreeMap::<String, i64>::new();
+        let add = |sum: &mut i64, value: u64| *sum = sum.saturating_add(value as i64);
+        // Backwards, because single hits count only if no total for their label follows them.
+        for mark in std::mem::take(&mut self.marks).iter().rev() {
+            let label = label(mark.slot);
+            match (kinds[mark.kind as usize], mark.value == INSTANT) {
+                ([true, ..], true) => {
+                    add(hits[label.index()].get_or_insert(0), (!has_count[label.index()]).into());
+                }
+                ([_, true, _], false) => {
+                    add(hits[label.index()].get_or_insert(0), mark.value);
+                    has_count[label.index()] = true;
+                }
+                ([.., true], false) => {
+                    add(artifacts.entry(names[label].to_owned()).or_default(), mark.value)
+                }
+                _ => {}
+            }
+        }
+        let hits =
+            hits.iter().enumerate().filter_map(|(label, hits)| Some((NameId::at(label), (*hits)?)));
+        (hits.collect(), artifacts.into_iter().collect())
+    }
+}

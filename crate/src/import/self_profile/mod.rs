@@ -1,0 +1,232 @@
+//! rustc self-profiles, versions 8 and 9: pages of three interleaved streams.
+
+mod events;
+mod labels;
+mod metadata;
+mod pages;
+mod strings;
+
+use super::{Content, Importer, Sink, Source, source::integer};
+use crate::error::{Result, fail};
+use crate::profile::*;
+use events::Events;
+use measureme::PageTag;
+use measureme::file_header::{CURRENT_FILE_FORMAT_VERSION, FILE_HEADER_SIZE};
+use std::{cell::RefCell, rc::Rc};
+use strings::Strings;
+
+const OLDEST_VERSION: u32 = 8;
+const PAGE_HEADER_BYTES: usize = 5;
+const PAGE_BYTES: usize = 256 << 10;
+
+pub struct SelfProfile {
+    /// The width of an id: 4 bytes in version 8, 8 in version 9, and 0 before the header.
+    id_bytes: usize,
+    offset: u64,
+    strings: Strings,
+    events: Events,
+    event_records: Records,
+    index_records: Records,
+    /// Why reading stopped early.
+    damage: Option<String>,
+}
+
+/// One stream of fixed-size records, which may straddle pages.
+#[derive(Default)]
+struct Records {
+    bytes_seen: u64,
+    partial: Vec<u8>,
+    /// A page is written when it is full or at exit, so a full last page betrays a killed compiler.
+    last_page_was_full: bool,
+}
+
+impl Records {
+    fn page(
+        &mut self,
+        page: &[u8],
+        size: usize,
+        mut read: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let header = (FILE_HEADER_SIZE as u64).saturating_sub(self.bytes_seen) as usize;
+        self.bytes_seen += page.len() as u64;
+        self.last_page_was_full = page.len() + size > PAGE_BYTES;
+        let mut page = page.get(header..).unwrap_or_default();
+        if !self.partial.is_empty() {
+            let missing;
+            (missing, page) = page.split_at(page.len().min(size - self.partial.len()));
+            self.partial.extend_from_slice(missing);
+            if self.partial.len() == size {
+                read(&std::mem::take(&mut self.partial))?;
+            }
+        }
+        let (whole, rest) = page.split_at(page.len() - page.len() % size);
+        self.partial.extend_from_slice(rest);
+        read(whole)
+    }
+}
+
+impl SelfProfile {
+    /// With a `file`, key text is left in it.
+    pub fn new(file: Option<Rc<dyn Source>>) -> Self {
+        Self {
+            id_bytes: 0,
+            offset: 0,
+            strings: Strings::new(file),
+            events: Events::default(),
+            event_records: Records::default(),
+            index_records: Records::default(),
+            damage: None,
+        }
+    }
+
+    fn header(&mut self, header: &[u8]) -> Result<()> {
+        let readable =
+            format!("selftime reads versions {OLDEST_VERSION} and {CURRENT_FILE_FORMAT_VERSION}");
+        self.id_bytes = match integer::<4>(header, 4) as u32 {
+            OLDEST_VERSION => 4,
+            CURRENT_FILE_FORMAT_VERSION => 8,
+            version @ ..OLDEST_VERSION => fail!(
+                "This self-profile is of the old format version {version}; {readable}. \
+                 Record again with a current nightly rustc."
+            ),
+            version => fail!(
+                "This self-profile is of format version {version}, which is newer than this \
+                 reader; {readable}. Update selftime, or record with an older nightly rustc."
+            ),
+        };
+        self.strings.id_bytes = self.id_bytes;
+        Ok(())
+    }
+
+    fn page(&mut self, tag: PageTag, page: &[u8], file_offset: u64) -> Result<()> {
+        let (strings, events, id_bytes) = (&mut self.strings, &mut self.events, self.id_bytes);
+        match tag {
+            PageTag::StringData => strings.add_page(page, file_offset),
+            PageTag::Events => self.event_records.page(page, 16 + 2 * id_bytes, |records| {
+                match id_bytes {
+                    4 => events.read::<4>(records, strings),
+                    _ => events.read::<8>(records, strings),
+                }
+                strings.resolve_available()
+            }),
+            PageTag::StringIndex => self.index_records.page(page, 2 * id_bytes, |records| {
+                match id_bytes {
+                    4 => strings.add_index::<4>(records),
+                    _ => strings.add_index::<8>(records),
+                }
+                strings.resolve_available()
+            }),
+        }
+    }
+
+    /// What a compiler that did not finish, or a cut file, has lost.
+    fn loss(&self, trace: &Trace, stacks: &Stacks) -> Option<String> {
+        let unfinished = "rustc did not finish this recording";
+        let running = "Whatever was still running, usually the culprit, is missing too.";
+        // A finished build has a few nameless queries too, but they are short.
+        let nameless = stacks.frames.names.find(labels::UNKNOWN);
+        let top_level = stacks.tree.iter().filter(|node| node.1 == NodeId::ROOT);
+        let nameless_roots: Vec<NodeId> = top_level
+            .map(|node| node.0)
+            .filter(|&node| Some(stacks.frame(node).name) == nameless)
+            .collect();
+        let stopped_early = !nameless_roots.is_empty()
+            && trace.threads.iter().flat_map(|thread| thread.spans.iter()).any(|span| {
+                nameless_roots.contains(&span.node)
+                    && span.duration() * 20 > trace.end - trace.start
+            });
+        Some(if self.strings.is_empty() {
+            format!("{unfinished}: it has times and nesting, but no names. {running}")
+        } else if self.index_records.bytes_seen == 0 {
+            format!("{unfinished}: queries and the last activities have no names. {running}")
+        } else if self.event_records.last_page_was_full
+            || self.index_records.last_page_was_full
+            || self.strings.has_dangling_ids
+        {
+            format!("{unfinished}, it seems: the last events or names are missing. {running}")
+        } else if stopped_early {
+            format!(
+                "Compilation stopped early, at an error or an interrupt. The queries that were \
+                 running then have no names, and show as {}.",
+                labels::UNKNOWN
+            )
+        } else {
+            return None;
+        })
+    }
+}
+
+impl Sink for SelfProfile {
+    fn consume(&mut self, bytes: &[u8], last: bool) -> Result<usize> {
+        let mut used = 0;
+        if self.id_bytes == 0 {
+            let Some(header) = bytes.get(..FILE_HEADER_SIZE) else { return Ok(0) };
+            self.header(header)?;
+            used = FILE_HEADER_SIZE;
+        }
+        while used < bytes.len() && self.damage.is_none() {
+            let at = grouped(self.offset + used as u64);
+            let cut = || Some(format!("The file is cut short, inside the page at byte {at}."));
+            let Some(header) = bytes.get(used..used + PAGE_HEADER_BYTES) else {
+                self.damage = cut().filter(|_| last);
+                break;
+            };
+            let length = integer::<4>(header, 1) as usize;
+            let Some(tag) = PageTag::try_from(header[0]).ok().filter(|_| length <= PAGE_BYTES)
+            else {
+                self.damage =
+                    Some(format!("The file is damaged at byte {at}; the rest is left out."));
+                break;
+            };
+            let start = used + PAGE_HEADER_BYTES;
+            if start + length > bytes.len() {
+                if !last {
+                    break;
+                }
+                self.damage = cut();
+            }
+            used = bytes.len().min(start + length);
+            self.page(tag, &bytes[start..used], self.offset + start as u64)?;
+        }
+        self.offset += used as u64;
+        Ok(if self.damage.is_some() { bytes.len() } else { used })
+    }
+}
+
+impl Importer for SelfProfile {
+    fn finish(mut self: Box<Self>) -> Result<Content> {
+        if self.events.count == 0 {
+            match self.damage {
+                Some(damage) => {
+                    fail!("{damage} No event comes before that. Copy or record it again.")
+                }
+                None => fail!(
+                    "This is a self-profile header with no events: rustc probably did not finish. \
+                     Record again, and let the build run to its end."
+                ),
+            }
+        }
+        self.strings.resolve_rest()?;
+        let metadata = metadata::read(&mut self.strings);
+        let built = self.events.build(&mut self.strings, metadata.unit())?;
+        let events::Built { mut trace, stacks, artifacts } = built;
+
+        let loss = [self.damage.clone(), self.loss(&trace, &stacks)];
+        let loss: Vec<String> = loss.into_iter().flatten().collect();
+        let mut notices = Vec::new();
+        if !loss.is_empty() {
+            notices.push(Notice::incomplete(loss.join(" ")));
+        }
+        if self.events.backwards > 0 {
+            let events = counted(self.events.backwards, "event");
+            notices.push(Notice::remark(format!("Skipped {events} that ended before starting.")));
+        }
+        let started_us = metadata.started_us(trace.start);
+        if self.events.has_keys {
+            self.strings.end_pass();
+            trace.keys = Some(Box::new(RefCell::new(self.strings)));
+        }
+        let profile = Profile::new(Format::SelfProfile, stacks, Body::Traced(trace), notices);
+        Ok(Profile { command: metadata.command(), started_us, artifacts, ..profile }.into())
+    }
+}

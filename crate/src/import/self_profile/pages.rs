@@ -1,0 +1,115 @@
+//! The string stream, by 64-bit address. Most of a large profile is keys that nobody looks at, so
+//! only recent pages stay in memory, and the others are read again from the file.
+
+use crate::error::{Result, fail};
+use crate::{import::Source, limits};
+use std::{collections::VecDeque, rc::Rc};
+
+/// While loading, strings are used soon after they are written.
+const WHILE_LOADING_BYTES: usize = 8 << 20;
+/// Keys refer to paths all over the file.
+const FOR_KEYS_BYTES: usize = 192 << 20;
+
+struct Page {
+    address: u64,
+    length: usize,
+    file_offset: u64,
+    /// Empty while the page is in the file only.
+    bytes: Vec<u8>,
+}
+
+pub struct Pages {
+    file: Option<Rc<dyn Source>>,
+    pages: Vec<Page>,
+    /// The pages in memory, oldest first.
+    resident: VecDeque<usize>,
+    resident_bytes: usize,
+    budget: usize,
+    /// The page that was used last.
+    current: usize,
+    pub end: u64,
+}
+
+impl Pages {
+    pub fn new(file: Option<Rc<dyn Source>>) -> Self {
+        let (pages, resident, budget) = (Vec::new(), VecDeque::new(), WHILE_LOADING_BYTES);
+        Self { file, pages, resident, resident_bytes: 0, budget, current: 0, end: 0 }
+    }
+
+    pub fn push(&mut self, page: &[u8], file_offset: u64) -> Result<()> {
+        if self.file.is_none() && self.end > limits::KEPT_STRING_BYTES {
+            fail!(
+                "This self-profile has more than {} of strings, which is the limit for compressed \
+                 or piped ones. Unpack it, and open the plain file.",
+                bytesize::ByteSize(limits::KEPT_STRING_BYTES)
+            );
+        }
+        if !page.is_empty() {
+            let mut bytes = self.make_room(self.pages.len(), page.len());
+            bytes.extend_from_slice(page);
+            self.pages.push(Page { address: self.end, length: page.len(), file_offset, bytes });
+            self.end += page.len() as u64;
+        }
+        Ok(())
+    }
+
+    /// An empty buffer for the page at `index`, taken from an evicted page if there is one.
+    fn make_room(&mut self, index: usize, length: usize) -> Vec<u8> {
+        let mut buffer = Vec::new();
+        if self.file.is_some() {
+            while self.resident_bytes + length > self.budget
+                && let Some(oldest) = self.resident.pop_front()
+            {
+                buffer = std::mem::take(&mut self.pages[oldest].bytes);
+                self.resident_bytes -= buffer.len();
+            }
+            self.resident.push_back(index);
+            self.resident_bytes += length;
+        }
+        buffer.clear();
+        buffer.reserve_exact(length.next_power_of_two());
+        buffer
+    }
+
+    /// The bytes from `address` to the end of its page; none past the end of the stream.
+    #[inline]
+    pub fn bytes_from(&mut self, address: u64) -> Result<&[u8]> {
+        if address >= self.end {
+            return Ok(&[]);
+        }
+        let page = &self.pages[self.current];
+        if address.wrapping_sub(page.address) >= page.bytes.len() as u64 {
+            self.turn_to(address)?;
+        }
+        let page = &self.pages[self.current];
+        Ok(&page.bytes[(address - page.address) as usize..])
+    }
+
+    fn turn_to(&mut self, address: u64) -> Result<()> {
+        let index = self.pages.partition_point(|page| page.address <= address) - 1;
+        let Page { length, file_offset, .. } = self.pages[index];
+        if self.pages[index].bytes.is_empty()
+            && let Some(file) = self.file.clone()
+        {
+            let mut bytes = vec![0; length];
+            if let Err(error) = file.read_at(file_offset, &mut bytes) {
+                fail!(
+                    "Keys are read from the file when needed, and that failed ({error}). Open it again."
+                );
+            }
+            // Ids that keep pointing far back must not read the file over and over.
+            self.budget = FOR_KEYS_BYTES.min(self.budget + length);
+            self.make_room(index, length);
+            self.pages[index].bytes = bytes;
+        }
+        self.current = index;
+        Ok(())
+    }
+
+    pub fn release(&mut self) {
+        for index in self.resident.drain(..) {
+            self.pages[index].bytes = Vec::new();
+        }
+        (self.resident_bytes, self.budget) = (0, WHILE_LOADING_BYTES);
+    }
+}

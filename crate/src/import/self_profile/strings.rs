@@ -1,0 +1,352 @@
+//! The string table. An id's label is found as soon as its text has arrived, while the page is
+//! still in memory; its key is left as a string id.
+
+use super::labels::{Meaning, Meanings, PARSE_ERROR, Slot, UNKNOWN, WideIds};
+use super::pages::Pages;
+use crate::error::{Error, Result};
+use crate::import::{Source, source::integer};
+use crate::{limits, profile::*};
+use foldhash::HashMap;
+use measureme::stringtable::{FIRST_REGULAR_STRING_ID, METADATA_STRING_ID};
+use measureme::stringtable::{STRING_REF_TAG, TERMINATOR};
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+
+const SEPARATOR: u8 = measureme::event_id::SEPARATOR_BYTE.as_bytes()[0];
+const RECENT_IDS: usize = 1024;
+
+pub struct Strings {
+    pub id_bytes: usize,
+    pages: Pages,
+    pub meanings: Meanings,
+    wide: WideIds,
+    pub metadata_id: Option<u64>,
+    /// An id points past the end of the strings.
+    pub has_dangling_ids: bool,
+    /// Slots whose text has not been read yet, in the order of the file.
+    waiting: VecDeque<Slot>,
+    /// Events without arguments repeat a few ids, which then share a slot.
+    recent: Vec<(u64, Slot)>,
+    /// The label of each string that is one, whole.
+    labels: HashMap<u64, NameId>,
+    pub label_text: Names,
+    is_complete: bool,
+    /// Bytes expanded in this pass.
+    spent: u64,
+}
+
+/// Why a string has no text.
+enum Stop {
+    NotYet,
+    Cycle,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// What is left to do of a string that refers to others.
+enum Pending {
+    Id(u64),
+    Address(u64),
+}
+
+impl Strings {
+    pub fn new(file: Option<Rc<dyn Source>>) -> Self {
+        Self {
+            id_bytes: 8,
+            pages: Pages::new(file),
+            meanings: Meanings::default(),
+            wide: WideIds::default(),
+            metadata_id: None,
+            has_dangling_ids: false,
+            waiting: VecDeque::new(),
+            recent: vec![(0, 0); RECENT_IDS],
+            labels: HashMap::default(),
+            label_text: Names::default(),
+            is_complete: false,
+            spent: 0,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pages.end == 0
+    }
+
+    pub fn add_page(&mut self, page: &[u8], file_offset: u64) -> Result<()> {
+        self.pages.push(page, file_offset)?;
+        self.resolve_available()
+    }
+
+    pub fn add_index<const ID: usize>(&mut self, records: &[u8]) {
+        for record in records.chunks_exact(2 * ID) {
+            let id = integer::<ID>(record, 0);
+            let target = integer::<ID>(record, ID).saturating_add(FIRST_REGULAR_STRING_ID);
+            if Meanings::is_virtual(id) {
+                let rest = self.wide.pack(target);
+                *self.meanings.get_mut(id as Slot) = Meaning { label: NameId::NONE, rest };
+                self.waiting.push_back(id as Slot);
+            } else if id == METADATA_STRING_ID {
+                self.metadata_id = Some(target);
+            }
+        }
+    }
+
+    /// Where the meaning of an event's id will be.
+    #[inline]
+    pub fn slot(&mut self, id: u64) -> Slot {
+        if Meanings::is_virtual(id) {
+            return id as Slot;
+        }
+        let recent = &mut self.recent[id as usize % RECENT_IDS];
+        if recent.0 != id {
+            let meaning = Meaning { label: NameId::NONE, rest: self.wide.pack(id) };
+            *recent = (id, self.meanings.list(meaning));
+            self.waiting.push_back(recent.1);
+        }
+        recent.1
+    }
+
+    pub fn resolve_available(&mut self) -> Result<()> {
+        while self.resolve_some()? {}
+        Ok(())
+    }
+
+    /// Returns whether there may be more to do.
+    #[inline(never)]
+    fn resolve_some(&mut self) -> Result<bool> {
+        // Without keys, all calls of a query map to one string.
+        let mut previous = (KeyId::NONE, Meaning::UNMAPPED);
+        for _ in 0..4096 {
+            let Some(&slot) = self.waiting.front() else { return Ok(false) };
+            let Meaning { label, rest } = self.meanings.get(slot);
+            if label.is_none() {
+                if rest != previous.0 {
+                    previous = match self.meaning(self.wide.unpack(rest)) {
+                        Ok(meaning) => (rest, meaning),
+                        Err(Stop::NotYet) => return Ok(false),
+                        Err(stop) => return Err(stop.into_error()),
+                    };
+                }
+                *self.meanings.get_mut(slot) = previous.1;
+            }
+            self.waiting.pop_front();
+        }
+        Ok(true)
+    }
+
+    pub fn resolve_rest(&mut self) -> Result<()> {
+        self.is_complete = true;
+        self.resolve_available()?;
+        self.waiting = VecDeque::new();
+        Ok(())
+    }
+
+    #[inline]
+    fn meaning(&mut self, id: u64) -> Result<Meaning, Stop> {
+        let width = self.id_bytes;
+        if let Some(address) = id.checked_sub(FIRST_REGULAR_STRING_ID) {
+            let bytes = self.pages.bytes_from(address)?;
+            // What rustc writes: a reference to the label, a separator, and references to arguments.
+            if bytes.len() > 2 * width + 3
+                && (bytes[0], bytes[width + 1]) == (STRING_REF_TAG, SEPARATOR)
+                && let Some(&label) = self.labels.get(&read_id(&bytes[1..], width))
+            {
+                let rest = &bytes[width + 2..];
+                let key = match (rest[0], rest[width + 1]) {
+                    (STRING_REF_TAG, TERMINATOR) => read_id(&rest[1..], width),
+                    _ => id + width as u64 + 2,
+                };
+                return Ok(Meaning { label, rest: self.wide.pack(key) });
+            }
+        }
+        match self.labels.get(&id) {
+            Some(&label) => Ok(Meaning { label, rest: KeyId::NONE }),
+            None => self.new_meaning(id),
+        }
+    }
+
+    #[cold]
+    fn new_meaning(&mut self, id: u64) -> Result<Meaning, Stop> {
+        let address = id.checked_sub(FIRST_REGULAR_STRING_ID);
+        if self.is_complete && address.is_some_and(|address| address >= self.pages.end) {
+            self.has_dangling_ids = true;
+            return Ok(Meaning { label: self.label("<unnamed activity>"), rest: KeyId::NONE });
+        }
+        let mut text = Vec::new();
+        let separator = self.expand(id, &mut text, true)?;
+        let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+        if text.is_empty() || text.iter().any(is_control) {
+            return Ok(Meaning { label: self.label(PARSE_ERROR), rest: self.wide.pack(id) });
+        }
+        let label = self.label(&String::from_utf8_lossy(&text));
+        let Some(after) = separator else {
+            self.labels.insert(id, label);
+            return Ok(Meaning { label, rest: KeyId::NONE });
+        };
+        let first = self.pages.bytes_from(id - FIRST_REGULAR_STRING_ID)?;
+        if first.len() > self.id_bytes
+            && first[0] == STRING_REF_TAG
+            && after == id + self.id_bytes as u64 + 2
+        {
+            self.labels.insert(read_id(&first[1..], self.id_bytes), label);
+            if first.len() > 2 * self.id_bytes + 3 {
+                return self.meaning(id);
+            }
+        }
+        Ok(Meaning { label, rest: self.wide.pack(after) })
+    }
+
+    pub fn label(&mut self, text: &str) -> NameId {
+        self.label_text.intern(text)
+    }
+
+    /// Appends a string's text. With `label_only`, stops at the first separator and returns the id
+    /// of what follows it.
+    fn expand(
+        &mut self,
+        id: u64,
+        text: &mut Vec<u8>,
+        label_only: bool,
+    ) -> Result<Option<u64>, Stop> {
+        let mut pending = vec![Pending::Id(id)];
+        let start = text.len();
+        while let Some(next) = pending.pop() {
+            self.spent += 8;
+            if pending.len() > limits::STRING_NESTING {
+                return Err(Stop::Cycle);
+            }
+            if text.len() - start > limits::STRING_BYTES
+                || self.spent > limits::STRING_ALLOWANCE + self.pages.end * limits::STRING_EXPANSION
+            {
+                return Err(too_much_text().into());
+            }
+            let address = match next {
+                Pending::Address(address) => address,
+                Pending::Id(id @ FIRST_REGULAR_STRING_ID..) => id - FIRST_REGULAR_STRING_ID,
+                Pending::Id(id) => {
+                    let is_virtual = Meanings::is_virtual(id);
+                    let meaning =
+                        if is_virtual { self.meanings.get(id as Slot) } else { Meaning::UNMAPPED };
+                    let rest = (!meaning.rest.is_none()).then(|| self.wide.unpack(meaning.rest));
+                    match &self.label_text[meaning.label] {
+                        "" if rest.is_none() && is_virtual && !self.is_complete => {
+                            return Err(Stop::NotYet);
+                        }
+                        "" if rest.is_none() => text.extend(UNKNOWN.as_bytes()),
+                        "" | PARSE_ERROR => {}
+                        label => {
+                            text.extend(label.as_bytes());
+                            if label_only && rest.is_some() {
+                                return Ok(rest);
+                            }
+                            text.extend(rest.map(|_| SEPARATOR));
+                        }
+                    }
+                    pending.extend(rest.map(Pending::Id));
+                    continue;
+                }
+            };
+            let bytes = self.pages.bytes_from(address)?;
+            if bytes.is_empty() {
+                self.meet_end(text)?;
+                continue;
+            }
+            let separator = if label_only { SEPARATOR } else { TERMINATOR };
+            let length = memchr::memchr3(TERMINATOR, STRING_REF_TAG, separator, bytes);
+            let (literal, rest) = bytes.split_at(length.unwrap_or(bytes.len()));
+            text.extend_from_slice(literal);
+            self.spent += literal.len() as u64;
+            let after = address + literal.len() as u64 + 1;
+            match rest.first().copied() {
+                None => pending.push(Pending::Address(after - 1)),
+                Some(TERMINATOR) => {}
+                Some(SEPARATOR) => return Ok(Some(after + FIRST_REGULAR_STRING_ID)),
+                Some(_) => match self.reference_at(after)? {
+                    Some(id) => pending
+                        .extend([Pending::Address(after + self.id_bytes as u64), Pending::Id(id)]),
+                    None => self.meet_end(text)?,
+                },
+            }
+        }
+        Ok(None)
+    }
+
+    fn meet_end(&mut self, text: &mut Vec<u8>) -> Result<(), Stop> {
+        if !self.is_complete {
+            return Err(Stop::NotYet);
+        }
+        self.has_dangling_ids = true;
+        text.extend(UNKNOWN.as_bytes());
+        Ok(())
+    }
+
+    /// The id at `address`, which may straddle pages.
+    fn reference_at(&mut self, address: u64) -> Result<Option<u64>> {
+        let (mut id, mut filled) = ([0; 8], 0);
+        while filled < self.id_bytes {
+            let bytes = self.pages.bytes_from(address + filled as u64)?;
+            let length = bytes.len().min(self.id_bytes - filled);
+            if length == 0 {
+                return Ok(None);
+            }
+            id[filled..filled + length].copy_from_slice(&bytes[..length]);
+            filled += length;
+        }
+        Ok(Some(u64::from_le_bytes(id)))
+    }
+
+    pub fn text(&mut self, id: u64) -> Result<String> {
+        let mut bytes = Vec::new();
+        self.expand(id, &mut bytes, false).map_err(Stop::into_error)?;
+        Ok(String::from_utf8(bytes)
+            .unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into_owned()))
+    }
+
+    pub fn key(&mut self, key: KeyId) -> Result<String> {
+        self.text(self.wide.unpack(key))
+    }
+
+    pub fn end_pass(&mut self) {
+        self.pages.release();
+        self.spent = 0;
+    }
+}
+
+#[inline]
+fn read_id(bytes: &[u8], width: usize) -> u64 {
+    if width == 8 { integer::<8>(bytes, 0) } else { integer::<4>(bytes, 0) }
+}
+
+fn too_much_text() -> Error {
+    Error(format!(
+        "The strings of this self-profile expand past the limit: 16 MiB for one, and 128 MiB plus \
+         {} times their size for all. The file is damaged; record it again.",
+        limits::STRING_EXPANSION
+    ))
+}
+
+impl Stop {
+    fn into_error(self) -> Error {
+        match self {
+            Self::Failed(error) => error,
+            Self::Cycle | Self::NotYet => Error(
+                "The strings of this self-profile refer to each other in a cycle. \
+                 The file is damaged; record it again."
+                    .to_owned(),
+            ),
+        }
+    }
+}
+
+impl KeyText for RefCell<Strings> {
+    fn text(&self, key: KeyId) -> Result<String> {
+        self.borrow_mut().key(key)
+    }
+
+    fn end_pass(&self) {
+        self.borrow_mut().end_pass();
+    }
+}

@@ -1,0 +1,97 @@
+use super::{Id, NameId};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::hash::BuildHasher;
+
+/// Texts, each stored once.
+#[derive(Clone, Default)]
+pub struct Names {
+    text: String,
+    ends: Vec<usize>,
+    /// The stored hash saves reading every text again when the table grows.
+    index: HashTable<(NameId, u32)>,
+    hasher: RandomState,
+}
+
+/// hashbrown takes a bucket from a hash's low bits and a tag from its high ones.
+pub fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Names {
+    pub fn intern(&mut self, name: &str) -> NameId {
+        let hash = self.hasher.hash_one(name) as u32;
+        self.find_hashed(name, hash).unwrap_or_else(|| {
+            let id = NameId::at(self.ends.len());
+            self.text.push_str(name);
+            self.ends.push(self.text.len());
+            self.index.insert_unique(spread(hash), (id, hash), |entry| spread(entry.1));
+            id
+        })
+    }
+
+    pub fn find(&self, name: &str) -> Option<NameId> {
+        self.find_hashed(name, self.hasher.hash_one(name) as u32)
+    }
+
+    #[inline]
+    fn find_hashed(&self, name: &str, hash: u32) -> Option<NameId> {
+        let is_it = |entry: &(NameId, u32)| entry.1 == hash && &self[entry.0] == name;
+        self.index.find(spread(hash), is_it).map(|entry| entry.0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.len()).map(|index| &self[NameId::at(index)])
+    }
+}
+
+impl std::ops::Index<NameId> for Names {
+    type Output = str;
+
+    /// `NameId::NONE` reads as the empty text.
+    #[inline]
+    fn index(&self, id: NameId) -> &str {
+        let Some(&end) = self.ends.get(id.index()) else { return "" };
+        &self.text[id.index().checked_sub(1).map_or(0, |before| self.ends[before])..end]
+    }
+}
+
+impl Serialize for Names {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Names {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut names = Self::default();
+        for name in Vec::<&str>::deserialize(deserializer)? {
+            names.intern(name);
+        }
+        Ok(names)
+    }
+}
+
+/// At most `most` characters, with the middle left out: both ends of a path say something.
+pub fn shorten(name: &str, most: usize) -> std::borrow::Cow<'_, str> {
+    if name.chars().nth(most).is_none() {
+        return name.into();
+    }
+    let head = name.char_indices().nth(most / 2).map_or(0, |(at, _)| at);
+    let tail = name
+        .char_indices()
+        .rev()
+        .take(most.saturating_sub(1) / 2)
+        .last()
+        .map_or(name.len(), |(at, _)| at);
+    format!("{}…{}", &name[..head], &name[tail..]).into()
+}

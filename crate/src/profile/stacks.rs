@@ -1,0 +1,148 @@
+use super::{FrameId, Id, NameId, Names, NodeId, Tree};
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+/// The row for a thread's time outside any span.
+pub const BETWEEN_EVENTS: &str = "(between events)";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum FrameKind {
+    #[default]
+    Plain,
+    Query,
+    Activity,
+    LlvmPass,
+    /// Waiting for another thread's query.
+    Blocked,
+    IncrementalLoad,
+    IncrementalHashing,
+    /// The thread's name, at the root of a sampled stack.
+    Thread,
+    Kernel,
+    Jit,
+    Inlined,
+    /// [`BETWEEN_EVENTS`].
+    Gap,
+}
+
+impl FrameKind {
+    pub const COUNT: usize = Self::Gap as usize + 1;
+
+    /// The kind of a measureme event, which `crox` also writes as a category.
+    pub fn of_event(kind: &str) -> Self {
+        use measureme::rustc::*;
+        match kind {
+            QUERY_EVENT_KIND => Self::Query,
+            GENERIC_ACTIVITY_EVENT_KIND => Self::Activity,
+            QUERY_BLOCKED_EVENT_KIND => Self::Blocked,
+            INCREMENTAL_LOAD_RESULT_EVENT_KIND => Self::IncrementalLoad,
+            INCREMENTAL_RESULT_HASHING_EVENT_KIND => Self::IncrementalHashing,
+            "LLVM Pass" => Self::LlvmPass,
+            _ => Self::Plain,
+        }
+    }
+
+    /// The inverse of [`Self::of_event`].
+    pub fn event(self) -> Option<&'static str> {
+        use measureme::rustc::*;
+        let known = [
+            QUERY_EVENT_KIND,
+            GENERIC_ACTIVITY_EVENT_KIND,
+            QUERY_BLOCKED_EVENT_KIND,
+            INCREMENTAL_LOAD_RESULT_EVENT_KIND,
+            INCREMENTAL_RESULT_HASHING_EVENT_KIND,
+            "LLVM Pass",
+        ];
+        known.into_iter().find(|event| Self::of_event(event) == self)
+    }
+
+    /// Whether a span of this kind counts as a call of its name.
+    pub fn is_call(self) -> bool {
+        !matches!(
+            self,
+            Self::Blocked | Self::IncrementalLoad | Self::IncrementalHashing | Self::Gap
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub name: NameId,
+    pub kind: FrameKind,
+    /// The program or library that holds the code, if known.
+    pub module: NameId,
+    /// `file:line`, if known.
+    pub place: NameId,
+}
+
+#[derive(Clone, Default)]
+pub struct Frames {
+    pub names: Names,
+    list: Vec<Frame>,
+    index: HashMap<Frame, FrameId>,
+}
+
+impl Frames {
+    pub fn named(&mut self, name: &str, kind: FrameKind) -> FrameId {
+        let name = self.names.intern(name);
+        self.of_name(name, kind)
+    }
+
+    pub fn of_name(&mut self, name: NameId, kind: FrameKind) -> FrameId {
+        self.intern(Frame { name, kind, module: NameId::NONE, place: NameId::NONE })
+    }
+
+    pub fn intern(&mut self, frame: Frame) -> FrameId {
+        *self.index.entry(frame).or_insert_with(|| {
+            self.list.push(frame);
+            FrameId::at(self.list.len() - 1)
+        })
+    }
+
+    /// Changes a frame in place, and so on every stack that has it.
+    pub fn replace(&mut self, id: FrameId, frame: Frame) {
+        self.index.remove(&std::mem::replace(&mut self.list[id.index()], frame));
+        self.index.entry(frame).or_insert(id);
+    }
+
+    pub fn all(&self) -> &[Frame] {
+        &self.list
+    }
+
+    pub fn name(&self, id: FrameId) -> &str {
+        &self.names[self[id].name]
+    }
+}
+
+impl std::ops::Index<FrameId> for Frames {
+    type Output = Frame;
+
+    #[inline]
+    fn index(&self, id: FrameId) -> &Frame {
+        &self.list[id.index()]
+    }
+}
+
+/// Every distinct stack of a profile.
+#[derive(Clone, Default)]
+pub struct Stacks {
+    pub frames: Frames,
+    pub tree: Tree<FrameId>,
+}
+
+impl Stacks {
+    #[inline]
+    pub fn frame(&self, node: NodeId) -> &Frame {
+        &self.frames[self.tree.label(node)]
+    }
+
+    pub fn name(&self, node: NodeId) -> &str {
+        self.frames.name(self.tree.label(node))
+    }
+
+    /// The node that takes a traced thread's time outside any span.
+    pub fn gap(&self) -> Option<NodeId> {
+        let mut nodes = self.tree.iter().rev();
+        nodes.find(|&(_, _, frame)| self.frames[frame].kind == FrameKind::Gap).map(|node| node.0)
+    }
+}

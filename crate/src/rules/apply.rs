@@ -1,0 +1,200 @@
+//! Each rule matches every distinct frame once, then maps old nodes to new in one forward pass.
+
+use super::{Rule, Rules, Verb};
+use crate::error::{Result, fail};
+use crate::profile::*;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// Stacks after the rules, and the way to them from the stacks before.
+pub struct Filtered {
+    pub stacks: Rc<Stacks>,
+    /// By old node; empty if there are no rules.
+    fates: Vec<Fate>,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Copy)]
+struct Fate {
+    /// The new node of the frame itself, unless it is hidden, cut off or dropped.
+    frame: NodeId,
+    /// The new node that takes its self weight, unless its stack is dropped.
+    weight: NodeId,
+}
+
+const DROPPED: Fate = Fate { frame: NodeId::NONE, weight: NodeId::NONE };
+
+/// What one rule did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Effect {
+    pub matched: bool,
+    /// The weight of the stacks that it dropped.
+    pub removed: i64,
+    /// The weight of the stacks that had a match.
+    pub touched: i64,
+}
+
+impl Filtered {
+    #[inline]
+    pub fn frame_of(&self, old: NodeId) -> NodeId {
+        self.fates.get(old.index()).map_or(old, |fate| fate.frame)
+    }
+
+    #[inline]
+    pub fn weight_of(&self, old: NodeId) -> NodeId {
+        self.fates.get(old.index()).map_or(old, |fate| fate.weight)
+    }
+}
+
+impl Rules {
+    /// `weights` are the self weights by node, which only the effects depend on.
+    pub fn apply(&self, stacks: Rc<Stacks>, weights: &[i64]) -> Result<Filtered> {
+        if self.0.is_empty() {
+            return Ok(Filtered { stacks, fates: Vec::new(), effects: Vec::new() });
+        }
+        let mut frames = stacks.frames.clone();
+        let mut fates: Vec<Fate> = (0..stacks.tree.size())
+            .map(NodeId::at)
+            .map(|node| Fate { frame: node, weight: node })
+            .collect();
+        let (mut tree, mut effects) = (None, Vec::new());
+        for rule in &self.0 {
+            let mut effect = Effect::default();
+            let step = rule.step(tree.as_ref().unwrap_or(&stacks.tree), &mut frames)?;
+            for (fate, &weight) in fates.iter_mut().zip(weights) {
+                if let Some(next) = step.fates.get(fate.weight.index()) {
+                    let has_match = step.best[fate.weight.index()] != NO_MATCH;
+                    effect.matched |= has_match;
+                    effect.touched += if has_match { weight } else { 0 };
+                    effect.removed += if next.weight.is_none() { weight } else { 0 };
+                    fate.weight = next.weight;
+                }
+                fate.frame =
+                    step.fates.get(fate.frame.index()).map_or(NodeId::NONE, |next| next.frame);
+            }
+            effects.push(effect);
+            tree = Some(step.tree);
+        }
+        // A caller that `keep` left with no stack through it is gone too.
+        let tree = tree.unwrap_or_default();
+        let mut stacks_through = vec![0; tree.size()];
+        for fate in fates.iter().filter(|fate| !fate.weight.is_none()) {
+            stacks_through[fate.weight.index()] = 1;
+        }
+        let stacks_through = tree.totals(stacks_through);
+        for fate in &mut fates {
+            if stacks_through.get(fate.frame.index()) == Some(&0) {
+                fate.frame = NodeId::NONE;
+            }
+        }
+        Ok(Filtered { stacks: Rc::new(Stacks { frames, tree }), fates, effects })
+    }
+
+    /// What becomes of a name that has no stack: its new name, and whether it would stay if it
+    /// were a stack by itself.
+    pub fn follow(&self, name: &str) -> Result<(String, bool)> {
+        let (mut name, mut stays) = (name.to_owned(), true);
+        for rule in &self.0 {
+            let matched = rule.first_match(&name, FrameKind::Plain) != NO_MATCH;
+            match rule.verb {
+                Verb::Keep | Verb::Only => stays &= matched,
+                Verb::Drop | Verb::Hide => stays &= !matched,
+                Verb::Rename if matched => name = rule.rename(&name, FrameKind::Plain)?,
+                _ => {}
+            }
+        }
+        Ok((name, stays))
+    }
+}
+
+const NO_MATCH: u32 = u32::MAX;
+
+struct Step {
+    tree: Tree<FrameId>,
+    fates: Vec<Fate>,
+    /// By old node, the first pattern that matches anywhere on its stack.
+    best: Vec<u32>,
+}
+
+impl Rule {
+    fn first_match(&self, name: &str, kind: FrameKind) -> u32 {
+        self.patterns
+            .iter()
+            .position(|pattern| pattern.matches(name, kind))
+            .map_or(NO_MATCH, |index| index as u32)
+    }
+
+    fn rename(&self, name: &str, kind: FrameKind) -> Result<String> {
+        let pattern = &self.patterns[self.first_match(name, kind) as usize];
+        match pattern.replace(name, &self.replacement) {
+            Some(renamed) => Ok(renamed.into_owned()),
+            None => fail!(
+                "The rule in line {} makes a name longer than 1 MiB, which is the limit.",
+                self.line
+            ),
+        }
+    }
+
+    /// For each frame, the first pattern that it matches and the frame that it becomes, if any.
+    fn match_frames(&self, frames: &mut Frames) -> Result<Vec<(u32, FrameId)>> {
+        let count = frames.all().len();
+        let judge = |index: usize| {
+            let (id, frame) = (FrameId::at(index), frames[FrameId::at(index)]);
+            let pattern = self.first_match(frames.name(id), frame.kind);
+            if self.verb != Verb::Rename || pattern == NO_MATCH {
+                return Ok((pattern, id));
+            }
+            let name = self.rename(frames.name(id), frame.kind)?;
+            if name.is_empty() {
+                return Ok((pattern, FrameId::NONE));
+            }
+            let name = frames.names.intern(&name);
+            Ok((pattern, frames.intern(Frame { name, ..frame })))
+        };
+        (0..count).map(judge).collect()
+    }
+
+    fn step(&self, old: &Tree<FrameId>, frames: &mut Frames) -> Result<Step> {
+        let matches = self.match_frames(frames)?;
+        let mut tree = TreeBuilder::default();
+        let mut fates = vec![DROPPED; old.size()];
+        let mut best = vec![NO_MATCH; old.size()];
+        // Where the children of each old node go.
+        let mut anchors = vec![NodeId::ROOT; old.size()];
+        for (node, parent, old_frame) in old.iter() {
+            let (mut pattern, frame) = matches[old_frame.index()];
+            let (above, mut anchor) = (best[parent.index()], anchors[parent.index()]);
+            let is_repeat = || {
+                parent != NodeId::ROOT && frames[old.label(parent)].name == frames[old_frame].name
+            };
+            if self.verb == Verb::CollapseRecursion && is_repeat() {
+                pattern = 0;
+            }
+            best[node.index()] = above.min(pattern);
+            let (is_match, has_match) = (pattern != NO_MATCH, above.min(pattern) != NO_MATCH);
+            let is_shown = match self.verb {
+                Verb::Drop if has_match => continue,
+                Verb::Keep | Verb::Drop => true,
+                Verb::StartAt => {
+                    if pattern < above {
+                        anchor = NodeId::ROOT;
+                    }
+                    true
+                }
+                Verb::StopAt => above == NO_MATCH,
+                Verb::Hide | Verb::CollapseRecursion => !is_match,
+                Verb::Only => is_match,
+                Verb::Rename => !frame.is_none(),
+            };
+            if is_shown {
+                anchor = tree.child(anchor, frame);
+                fates[node.index()].frame = anchor;
+            }
+            if anchor != NodeId::ROOT && (has_match || self.verb != Verb::Keep) {
+                fates[node.index()].weight = anchor;
+            }
+            anchors[node.index()] = anchor;
+        }
+        Ok(Step { tree: tree.finish(), fates, best })
+    }
+}

@@ -1,0 +1,270 @@
+//! The icicle's layout: root on top, heaviest first. A bar's children are laid out when it is first
+//! wide enough to show them, so the cost follows the screen, and the inverted tree, which can be
+//! far larger than the call tree, is never built whole.
+
+use crate::profile::{Children, FrameKind, Id, NameId, NodeId};
+use crate::views::{Report, search::Matches};
+use serde::Deserialize;
+use std::{ops::Range, rc::Rc};
+
+/// Base and change.
+pub type Pair = [i64; 2];
+
+#[derive(Clone)]
+pub(super) struct Bar {
+    pub parent: usize,
+    pub name: NameId,
+    pub kind: FrameKind,
+    pub depth: usize,
+    pub start: i64,
+    pub width: i64,
+    pub total: Pair,
+    pub own: Pair,
+    /// Its node; or, inverted, its run of [`Icicle::climbers`].
+    members: Range<usize>,
+    children: Option<Range<usize>>,
+}
+
+/// A stack being walked from its leaf towards its root.
+#[derive(Clone, Copy)]
+struct Climber {
+    name: NameId,
+    at: NodeId,
+    leaf: NodeId,
+}
+
+pub struct Icicle {
+    pub(super) report: Rc<Report>,
+    pub(super) bars: Vec<Bar>,
+    pub(super) matches: Matches,
+    pub inverted: bool,
+    /// The most rows that it can have.
+    pub depth: usize,
+    /// By node, if not inverted: base, change and width.
+    totals: [Vec<i64>; 3],
+    children: Option<Children>,
+    climbers: Vec<Climber>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+fn own(report: &Report, node: NodeId) -> Pair {
+    [
+        report.base.as_ref().map_or(0, |base| base.tally.own[node.index()]),
+        report.change.tally.own[node.index()],
+    ]
+}
+
+/// A stack is as wide as its larger side, so that what vanished stays visible.
+fn width([base, change]: Pair) -> i64 {
+    base.max(change).max(0)
+}
+
+impl Icicle {
+    pub fn new(report: Rc<Report>, inverted: bool) -> Self {
+        let tree = &report.stacks.tree;
+        let nodes = || (0..tree.size()).map(NodeId::at);
+        let weights =
+            |pick: fn(Pair) -> i64| nodes().map(|node| pick(own(&report, node))).collect();
+        let totals = [|pair: Pair| pair[0], |pair: Pair| pair[1], width]
+            .map(|pick| tree.totals(weights(pick)));
+        let climbers = nodes().filter(|&node| inverted && width(own(&report, node)) > 0);
+        let climbers: Vec<Climber> =
+            climbers.map(|leaf| Climber { name: tree.label(leaf), at: leaf, leaf }).collect();
+        let root = Bar {
+            parent: 0,
+            name: NameId::NONE,
+            kind: FrameKind::Plain,
+            depth: 0,
+            start: 0,
+            width: totals[2][0],
+            total: [totals[0][0], totals[1][0]],
+            own: [0, 0],
+            members: 0..climbers.len(),
+            children: None,
+        };
+        let (depth, children) = (
+            tree.depths().into_iter().max().unwrap_or(0) as usize + 1,
+            (!inverted).then(|| tree.children()),
+        );
+        Self {
+            report,
+            bars: vec![root],
+            matches: Matches::default(),
+            inverted,
+            depth,
+            totals,
+            children,
+            climbers,
+        }
+    }
+
+    /// The positions in `bars` of a bar's children, left to right.
+    pub(super) fn children(&mut self, bar: usize) -> Range<usize> {
+        if let Some(children) = &self.bars[bar].children {
+            return children.clone();
+        }
+        let (first, parent) = (self.bars.len(), self.bars[bar].clone());
+        let blank = Bar {
+            parent: bar,
+            depth: parent.depth + 1,
+            width: 0,
+            total: [0, 0],
+            own: [0, 0],
+            ..parent.clone()
+        };
+        match self.inverted {
+            true => self.add_callers(&parent, blank),
+            false => self.add_callees(NodeId::at(parent.members.start), blank),
+        }
+        let names = &self.report.names;
+        self.bars[first..].sort_unstable_by(|a, b| {
+            b.width.cmp(&a.width).then_with(|| names[a.name].cmp(&names[b.name]))
+        });
+        let mut start = parent.start;
+        for child in &mut self.bars[first..] {
+            child.start = start;
+            start = start.saturating_add(child.width);
+        }
+        self.bars[bar].children = Some(first..self.bars.len());
+        first..self.bars.len()
+    }
+
+    fn add_callees(&mut self, parent: NodeId, blank: Bar) {
+        let stacks = &self.report.stacks;
+        for &node in self.children.as_ref().map_or(&[][..], |children| children.of(parent)) {
+            let [base, change, width] = [0, 1, 2].map(|which| self.totals[which][node.index()]);
+            let (name, kind, members) =
+                (stacks.tree.label(node), stacks.kinds[node.index()], node.index()..node.index());
+            if width > 0 {
+                self.bars.push(Bar {
+                    name,
+                    kind,
+                    width,
+                    total: [base, change],
+                    own: own(&self.report, node),
+                    members,
+                    ..blank.clone()
+                });
+            }
+        }
+    }
+
+    fn add_callers(&mut self, parent: &Bar, blank: Bar) {
+        let (stacks, climbers) = (&self.report.stacks, &mut self.climbers[parent.members.clone()]);
+        if parent.depth > 0 {
+            for climber in climbers.iter_mut() {
+                climber.at = stacks.tree.parent(climber.at);
+                climber.name = stacks.tree.label(climber.at);
+            }
+        }
+        climbers.sort_unstable_by_key(|climber| climber.name);
+        let mut start = parent.members.start;
+        for run in climbers.chunk_by(|a, b| a.name == b.name).filter(|run| !run[0].name.is_none()) {
+            let (name, kind) = (run[0].name, stacks.kinds[run[0].at.index()]);
+            let mut bar = Bar { name, kind, members: start..start + run.len(), ..blank.clone() };
+            for pair in run.iter().map(|climber| own(&self.report, climber.leaf)) {
+                bar.width = bar.width.saturating_add(width(pair));
+                bar.total = [0, 1].map(|side| bar.total[side].saturating_add(pair[side]));
+            }
+            // Inverted, every bar shows the self weight of the leaf at the top.
+            bar.own = bar.total;
+            start += run.len();
+            self.bars.push(bar);
+        }
+    }
+
+    pub(super) fn name(&self, bar: usize) -> &str {
+        if bar == 0 { "all" } else { &self.report.names[self.bars[bar].name] }
+    }
+
+    /// Where a bar starts and ends, as fractions of the whole width.
+    pub(super) fn extent(&self, bar: usize) -> (f64, f64) {
+        let (bar, whole) = (&self.bars[bar], self.bars[0].width.max(1) as f64);
+        (bar.start as f64 / whole, (bar.start as f64 + bar.width as f64) / whole)
+    }
+
+    /// The first of `bars` that ends after `position`.
+    pub(super) fn first_after(&self, bars: Range<usize>, position: f64) -> usize {
+        let weight = position * self.bars[0].width as f64;
+        bars.start
+            + self.bars[bars].partition_point(|bar| bar.start as f64 + bar.width as f64 <= weight)
+    }
+
+    pub fn hit(&mut self, position: f64, row: usize) -> Option<usize> {
+        (0..row).try_fold(0, |bar, _| {
+            let children = self.children(bar);
+            Some(self.first_after(children.clone(), position))
+                .filter(|child| children.contains(child))
+        })
+    }
+
+    /// The deepest bar on a path of names, root first.
+    pub fn find(&mut self, path: &[impl AsRef<str>]) -> usize {
+        let mut bar = 0;
+        for name in path {
+            match self.children(bar).find(|&child| self.name(child) == name.as_ref()) {
+                Some(child) => bar = child,
+                None => break,
+            }
+        }
+        bar
+    }
+
+    pub fn step(&mut self, bar: usize, step: Step) -> usize {
+        let bar = bar.min(self.bars.len() - 1);
+        let parent = self.bars[bar].parent;
+        let siblings = if bar == 0 { 0..1 } else { self.children(parent) };
+        match step {
+            Step::Up => parent,
+            Step::Down => self.children(bar).next().unwrap_or(bar),
+            Step::Left => bar.saturating_sub(1).max(siblings.start),
+            Step::Right => (bar + 1).min(siblings.end - 1),
+        }
+    }
+
+    /// The outermost nodes that the search matches, with their base and change weights and widths.
+    pub(super) fn matched_nodes(&self) -> Vec<(NodeId, [i64; 3])> {
+        let tree = &self.report.stacks.tree;
+        let (mut is_covered, mut nodes) = (vec![false; tree.size()], Vec::new());
+        for (node, parent, name) in tree.iter() {
+            let is_match = self.matches.by_name.get(name.index()) == Some(&true);
+            is_covered[node.index()] = is_match || is_covered[parent.index()];
+            if is_match && !is_covered[parent.index()] && self.totals[2][node.index()] > 0 {
+                nodes.push((node, [0, 1, 2].map(|which| self.totals[which][node.index()])));
+            }
+        }
+        nodes
+    }
+
+    /// The bar of the `rank`th widest match, counted round.
+    pub fn match_at(&mut self, search: &str, rank: i32) -> crate::error::Result<Option<usize>> {
+        self.matches.update(search, &self.report.names)?;
+        let pick = |count: usize| (count > 0).then(|| rank.rem_euclid(count as i32) as usize);
+        if self.inverted {
+            let leaves = self.children(0).filter(|&bar| {
+                self.matches.by_name.get(self.bars[bar].name.index()) == Some(&true)
+            });
+            let leaves: Vec<usize> = leaves.collect();
+            return Ok(pick(leaves.len()).map(|index| leaves[index]));
+        }
+        let mut nodes = self.matched_nodes();
+        nodes.sort_by_key(|(_, weights)| -weights[2]);
+        let report = self.report.clone();
+        Ok(pick(nodes.len()).map(|index| {
+            let tree = &report.stacks.tree;
+            let mut path: Vec<&str> =
+                tree.ancestry(nodes[index].0).map(|node| &report.names[tree.label(node)]).collect();
+            path.reverse();
+            self.find(&path)
+        }))
+    }
+}

@@ -1,0 +1,137 @@
+use super::{Content, Piece, Query, Track};
+use crate::profile::*;
+use crate::views::charts::{boxes::LEAST_WIDTH_PX, busy::Busy};
+use crate::views::file::Lens;
+
+/// For each depth, the positions of a thread's spans. They do not overlap, so they are in order of time.
+pub struct Rows(Vec<Vec<u32>>);
+
+pub fn is_waiting(lens: &Lens, node: NodeId) -> bool {
+    match lens.phases() {
+        Some(phases) => phases.is_waiting(lens.recorded_node(node)),
+        None => lens.source.frame(node).kind == FrameKind::Blocked,
+    }
+}
+
+struct Indexer<'a> {
+    lens: &'a Lens,
+    /// By node: its row or `u32::MAX`, and by how much it changes the number of busy threads.
+    nodes: Vec<(u32, i8)>,
+    origin: u64,
+    busy: &'a mut Busy,
+}
+
+impl Indexer<'_> {
+    #[inline(never)]
+    fn add(&mut self, thread: usize, first: usize, spans: &[Span], rows: &mut Vec<Vec<u32>>) {
+        for (index, span) in (first..).zip(spans) {
+            let (row, change) = self.nodes[self.lens.node_of(thread, index, span).index()];
+            if row != u32::MAX {
+                if rows.len() <= row as usize {
+                    rows.resize_with(row as usize + 1, Vec::new);
+                }
+                rows[row as usize].push(index as u32);
+            }
+            if change != 0 {
+                self.busy.add(
+                    (span.start - self.origin) as f64,
+                    (span.end - self.origin) as f64,
+                    change.into(),
+                );
+            }
+        }
+    }
+}
+
+pub fn tracks(lens: &Lens, depths: &[u32], origin: u64, busy: &mut Busy) -> Vec<Track> {
+    let is_busy = |node: NodeId| {
+        i8::from(node != NodeId::ROOT && lens.is_kept(node) && !is_waiting(lens, node))
+    };
+    let describe = |(node, parent, _): (NodeId, NodeId, _)| {
+        (
+            lens.shown(node).map_or(u32::MAX, |_| depths[parent.index()]),
+            is_busy(node) - is_busy(parent),
+        )
+    };
+    let nodes = [(u32::MAX, 0)].into_iter().chain(lens.source.tree.iter().map(describe)).collect();
+    let mut indexer = Indexer { lens, nodes, origin, busy };
+    let track = |(position, thread): (usize, &Thread)| {
+        let (mut rows, mut first) = (Vec::new(), 0);
+        for chunk in thread.spans.chunks() {
+            indexer.add(position, first, chunk, &mut rows);
+            first += chunk.len();
+        }
+        Track {
+            thread: position,
+            start: thread.start,
+            end: thread.end,
+            depth: rows.len(),
+            content: Content::Spans(Rows(rows)),
+        }
+    };
+    lens.threads().map(track).collect()
+}
+
+fn spans_of(lens: &Lens, thread: usize) -> Option<&Column<Span>> {
+    Some(&lens.profile.trace()?.threads[thread].spans)
+}
+
+fn piece(lens: &Lens, thread: usize, index: usize, span: &Span, row: usize) -> Piece {
+    Piece {
+        row,
+        start: span.start,
+        end: span.end,
+        node: lens.node_of(thread, index, span),
+        key: span.key,
+        is_merged: false,
+    }
+}
+
+/// As `partition_point`, but quick if the answer is near the start.
+fn gallop(items: &[u32], is_before: impl Fn(&u32) -> bool) -> usize {
+    let mut end = 1;
+    while end < items.len() && is_before(&items[end - 1]) {
+        end *= 4;
+    }
+    end / 4 + items[(end / 4).min(items.len())..end.min(items.len())].partition_point(is_before)
+}
+
+impl Rows {
+    pub fn pieces(&self, lens: &Lens, thread: usize, query: &Query, found: &mut dyn FnMut(Piece)) {
+        let Some(spans) = spans_of(lens, thread) else { return };
+        let least = (LEAST_WIDTH_PX * query.per_px) as u64;
+        for (row, positions) in
+            self.0.iter().enumerate().take(query.rows.end).skip(query.rows.start)
+        {
+            let mut rest =
+                &positions[positions.partition_point(|&at| spans[at as usize].end < query.from)..];
+            while let Some((&first, later)) = rest.split_first()
+                && spans[first as usize].start <= query.to
+            {
+                let mut piece = piece(lens, thread, first as usize, &spans[first as usize], row);
+                // A narrow span takes with it all that end within the same pixels.
+                let limit = piece.start.saturating_add(least);
+                let merged = if piece.end < limit {
+                    gallop(later, |&at| spans[at as usize].end < limit.saturating_add(least / 2))
+                } else {
+                    0
+                };
+                if merged > 0 {
+                    (piece.end, piece.is_merged) =
+                        (spans[later[merged - 1] as usize].end.max(piece.end), true);
+                }
+                found(piece);
+                rest = &later[merged..];
+            }
+        }
+    }
+}
+
+pub fn matching(lens: &Lens, thread: usize, outermost: &[NodeId], found: &mut dyn FnMut(Piece)) {
+    for (index, span) in spans_of(lens, thread).into_iter().flat_map(Column::iter).enumerate() {
+        let node = lens.node_of(thread, index, span);
+        if outermost[node.index()] == node {
+            found(piece(lens, thread, index, span, 0));
+        }
+    }
+}

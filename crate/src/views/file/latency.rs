@@ -1,0 +1,150 @@
+//! The durations of calls. A call counts if it starts in the range, returned, and is shown.
+
+use super::Lens;
+use crate::error::Result;
+use crate::profile::*;
+use crate::rustc::keys;
+use crate::views::calls::{Call, Calls, LONGEST};
+use crate::views::charts::Spot;
+use crate::views::{Figure, Latency, Row};
+
+struct Selector<'a> {
+    lens: &'a Lens,
+    /// By node: the class of its calls, or `NONE` if they do not count.
+    classes: Vec<NameId>,
+    /// By node, if only recursive calls count: whether a caller is of its class.
+    recursive: Option<Vec<bool>>,
+    /// By class: the outermost open call has called itself.
+    has_recursed: Vec<bool>,
+}
+
+impl<'a> Selector<'a> {
+    /// `class` is asked about frames of the filtered tree.
+    fn new(
+        lens: &'a Lens,
+        options: Latency,
+        count: usize,
+        class: impl Fn(FrameId) -> NameId,
+    ) -> Self {
+        let Stacks { frames, tree } = &*lens.filtered.stacks;
+        let class = |frame: FrameId| {
+            Some(class(frame)).filter(|class| !class.is_none() && frames[frame].kind.is_call())
+        };
+        let shown = || {
+            (0..lens.source.tree.size()).map(|node| {
+                Some(lens.filtered.frame_of(NodeId::at(node)))
+                    .filter(|it| !it.is_none() && node > 0)
+            })
+        };
+        let classes = shown()
+            .map(|node| node.and_then(|node| class(tree.label(node))).unwrap_or(NameId::NONE))
+            .collect();
+        let recursive = options.recursive_only.then(|| {
+            let recursive =
+                tree.recursive(count, |node| class(tree.label(node)).map(NameId::index));
+            shown().map(|node| node.is_some_and(|node| recursive[node.index()])).collect()
+        });
+        Self { lens, classes, recursive, has_recursed: vec![false; count] }
+    }
+
+    /// Calls `found` with the class, thread, position and span of each call that counts.
+    fn each(&mut self, mut found: impl FnMut(NameId, usize, usize, &Span)) {
+        for (position, thread) in self.lens.threads() {
+            let (mut first, finished) = (0, thread.spans.len() - thread.unfinished);
+            for chunk in thread.spans.chunks() {
+                self.each_in(
+                    position,
+                    first,
+                    &chunk[..chunk.len().min(finished.saturating_sub(first))],
+                    &mut found,
+                );
+                first += chunk.len();
+            }
+            if self.recursive.is_some() {
+                self.has_recursed.fill(false);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn each_in(
+        &mut self,
+        thread: usize,
+        first: usize,
+        spans: &[Span],
+        found: &mut impl FnMut(NameId, usize, usize, &Span),
+    ) {
+        let range = self.lens.range.0..self.lens.range.1;
+        for (index, span) in (first..).zip(spans) {
+            let node = self.lens.node_of(thread, index, span);
+            let class = self.classes[node.index()];
+            if class.is_none() {
+                continue;
+            }
+            // As in LLVM, the outermost call of a recursion counts too. It ends last.
+            let counts = self.recursive.as_ref().is_none_or(|recursive| {
+                let is_inner = recursive[node.index()];
+                std::mem::replace(&mut self.has_recursed[class.index()], is_inner) || is_inner
+            });
+            if counts && range.contains(&span.start) {
+                found(class, thread, index, span);
+            }
+        }
+    }
+}
+
+/// `row_of` is by frame of the filtered tree.
+pub fn add_to_rows(lens: &Lens, options: Latency, row_of: &[NameId], rows: &mut [Row]) {
+    let mut durations: Vec<Vec<u64>> =
+        rows.iter().map(|row| Vec::with_capacity(row[Figure::Count] as usize)).collect();
+    Selector::new(lens, options, rows.len(), |frame| row_of[frame.index()])
+        .each(|row, _, _, span| durations[row.index()].push(span.duration()));
+    for (row, durations) in rows.iter_mut().zip(durations) {
+        (row[Figure::TimedCalls], row[Figure::Sum]) =
+            (durations.len() as i64, durations.iter().sum::<u64>() as i64);
+        row.durations = durations;
+        if !options.pooled {
+            row.take_percentiles();
+        }
+    }
+}
+
+pub fn calls_of(lens: &Lens, name: &str, options: Latency) -> Result<Calls> {
+    let Stacks { frames, tree } = &*lens.filtered.stacks;
+    let (Some(trace), Some(wanted)) = (lens.profile.trace(), frames.names.find(name)) else {
+        return Ok(Calls { is_timed: lens.unit.is_time(), ..Calls::default() });
+    };
+    let (mut durations, mut longest) = (Vec::new(), Vec::<(u64, usize, usize)>::new());
+    let class =
+        |frame: FrameId| if frames[frame].name == wanted { NameId(0) } else { NameId::NONE };
+    Selector::new(lens, options, 1, class).each(|_, thread, index, span| {
+        durations.push(span.duration());
+        if longest.get(LONGEST - 1).is_none_or(|shortest| span.duration() > shortest.0) {
+            longest.insert(
+                longest.partition_point(|call| call.0 >= span.duration()),
+                (span.duration(), thread, index),
+            );
+            longest.truncate(LONGEST);
+        }
+    });
+    let describe = |(duration, position, index): (u64, usize, usize)| -> Result<Call> {
+        let (thread, span) = (&trace.threads[position], &trace.threads[position].spans[index]);
+        let node = lens.node_of(position, index, span);
+        let callers = tree.ancestry(lens.filtered.frame_of(node)).skip(1).take(40);
+        Ok(Call {
+            file: 0,
+            duration: lens.unit.format_named(duration as i64),
+            thread: thread.name.title(),
+            start: lens.unit.format_named((span.start - trace.start) as i64),
+            callers: callers.map(|caller| lens.filtered.stacks.name(caller).to_owned()).collect(),
+            key: keys::point(&lens.key_text(span.key)?),
+            spot: Spot::of(lens, position, node, span.start, span.end),
+        })
+    };
+    let factor = 1.0 / lens.unit.per_timeline_unit();
+    Ok(Calls {
+        is_timed: lens.unit.is_time(),
+        buckets: Calls::bucket(durations.into_iter().map(|duration| duration as f64 * factor)),
+        longest: longest.into_iter().map(describe).collect::<Result<_>>()?,
+    })
+}

@@ -1,0 +1,42 @@
+use crate::error::Result;
+use crate::profile::Names;
+
+/// Plain text is literal and ignores case; `/…/` is a regular expression.
+pub struct Search(regex::Regex);
+
+impl Search {
+    /// Nothing for an empty text.
+    pub fn parse(text: &str) -> Result<Option<Self>> {
+        let regex = match text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
+            _ if text.is_empty() => return Ok(None),
+            Some(source) => crate::rules::regex(source, false)?,
+            None => crate::rules::regex(&regex::escape(text), true)?,
+        };
+        Ok(Some(Self(regex)))
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.is_match(name)
+    }
+}
+
+/// Which names a search matches, kept while the search stays the same.
+#[derive(Default)]
+pub struct Matches {
+    text: String,
+    /// By name; empty without a search.
+    pub by_name: Vec<bool>,
+}
+
+impl Matches {
+    pub fn update(&mut self, text: &str, names: &Names) -> Result<()> {
+        if text != self.text {
+            let search = Search::parse(text)?;
+            self.by_name = search.map_or(Vec::new(), |search| {
+                names.iter().map(|name| search.matches(name)).collect()
+            });
+            text.clone_into(&mut self.text);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+use super::{Cell, Table, share};
+use crate::profile::{Id, NameId, NodeId};
+use crate::views::{Report, Side};
+
+/// The callers or callees of a name, with the weight of the stacks that have each pair.
+pub fn table(report: &Report, name: &str, callers: bool) -> Table {
+    let (tree, wanted) = (&report.stacks.tree, report.names.find(name));
+    let neighbour = |node: NodeId| {
+        let (caller, callee) = (tree.label(tree.parent(node)), tree.label(node));
+        let (own, other) = if callers { (callee, caller) } else { (caller, callee) };
+        (Some(own) == wanted && !other.is_none()).then(|| other.index())
+    };
+    let is_repeat = tree.recursive(report.names.len(), neighbour);
+    let weights = |side: &Side| {
+        let (totals, mut weights) =
+            (tree.totals(side.tally.own.clone()), vec![None; report.names.len()]);
+        for (node, ..) in tree.iter().filter(|(node, ..)| !is_repeat[node.index()]) {
+            if let Some(other) = neighbour(node) {
+                *weights[other].get_or_insert(0) += totals[node.index()];
+            }
+        }
+        weights
+    };
+    let (before, after) = (report.base.as_ref().map(weights), weights(&report.change));
+    let row = |(index, weight): (usize, &Option<i64>)| {
+        Some((
+            NameId::at(index),
+            (*weight)? - before.as_ref().and_then(|it| it[index]).unwrap_or(0),
+        ))
+    };
+    let mut rows: Vec<(NameId, i64)> = after.iter().enumerate().filter_map(row).collect();
+    rows.sort_by_key(|&(name, weight)| (!weight.unsigned_abs(), &report.names[name]));
+
+    let names = rows.iter().map(|row| (report.names[row.0].to_owned(), String::new(), false));
+    let mut table = Table::new(&report.unit, if callers { "Caller" } else { "Callee" }, names);
+    let (title, help) = (
+        if before.is_some() { "Δ Total" } else { "Total" },
+        "The stacks on which the one calls the other.",
+    );
+    table.add("total", title, help, rows.iter().map(|row| Cell::Weight(row.1))).is_signed =
+        before.is_some();
+    if before.is_none() {
+        let shares = rows.iter().map(|row| Cell::Percent(share(row.1, report.change.tally.total)));
+        table.add("total_percent", "%", "As a share of the whole profile.", shares).has_bar = true;
+    }
+    table
+}

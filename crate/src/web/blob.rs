@@ -1,0 +1,71 @@
+//! Reads and writes the browser's blobs.
+
+use crate::import::Source;
+use js_sys::{Array, Function, Uint8Array};
+use std::io::{self, BufWriter, Write};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, FileReaderSync};
+
+fn io_error(error: JsValue) -> io::Error {
+    let message = error.unchecked_into::<js_sys::Error>().message();
+    io::Error::other(format!(
+        "the browser could not use the file, which may have changed: {message}"
+    ))
+}
+
+pub struct BlobSource {
+    pub blob: Blob,
+    /// Called with the position that has been reached.
+    pub progress: Option<Function>,
+}
+
+impl Source for BlobSource {
+    fn size(&self) -> u64 {
+        self.blob.size() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let end = (offset + buffer.len() as u64) as f64;
+        let read = || {
+            let slice = self.blob.slice_with_f64_and_f64(offset as f64, end)?;
+            let bytes =
+                Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
+            self.progress
+                .as_ref()
+                .map(|progress| progress.call1(&JsValue::NULL, &end.into()))
+                .transpose()?;
+            Ok(bytes)
+        };
+        let bytes = read().map_err(io_error)?;
+        if bytes.length() as usize != buffer.len() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        bytes.copy_to(buffer);
+        Ok(())
+    }
+}
+
+/// Each piece becomes a blob at once, so that an export can be larger than wasm's memory.
+struct Pieces(Array);
+
+impl Write for Pieces {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let piece = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)));
+        self.0.push(&piece.map_err(io_error)?.into());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The blob of what `write` writes.
+pub fn written(
+    write: impl FnOnce(&mut dyn Write) -> crate::error::Result<()>,
+) -> super::Answer<Blob> {
+    let mut out = BufWriter::with_capacity(4 << 20, Pieces(Array::new()));
+    write(&mut out)?;
+    out.flush()?;
+    Ok(Blob::new_with_blob_sequence(&out.get_ref().0).map_err(io_error)?)
+}

@@ -1,0 +1,258 @@
+use super::blob::written;
+use super::{Answer, all_from_js, to_js, unpack};
+use crate::export::table::TableFormat;
+use crate::export::{folded, svg, table};
+use crate::rules::{PRESETS, Preset, RuleError, Rules, Verb, VerbHelp, rule_for};
+use crate::views::calls::{Calls, Histogram};
+use crate::views::charts::{
+    BarInfo, Boxes, Icicle, IcicleStyle, Layout, Step, Tick, Tip, Viewport,
+};
+use crate::views::overview::Overview;
+use crate::views::tables::{Sort, Table, TableKind, Window};
+use crate::views::{self, Headline, Outline, Query, Report};
+use foldhash::HashMap;
+use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+
+const TABLES_KEPT: usize = 8;
+
+struct Shown {
+    report: Rc<Report>,
+    /// The most recently used comes last.
+    tables: Vec<(TableKind, Table)>,
+    /// Upright and inverted.
+    icicles: [Option<Icicle>; 2],
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct TableView {
+    report: u32,
+    kind: TableKind,
+    sort: Option<Sort>,
+    search: String,
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct ChartView {
+    report: u32,
+    style: IcicleStyle,
+}
+
+/// A way to name one bar of a chart.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Locator {
+    At { position: f64, row: usize },
+    Path(Vec<String>),
+    Step { bar: usize, step: Step },
+    Match { search: String, rank: i32 },
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Language {
+    verbs: Vec<VerbHelp>,
+    presets: Vec<Preset>,
+}
+
+/// How profiles relate that are looked at together.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Company {
+    titles: Vec<String>,
+    set_aside: Vec<Option<String>>,
+    build_started_us: Option<u64>,
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Viewer {
+    reports: HashMap<u32, Shown>,
+}
+
+impl Viewer {
+    fn shown(&mut self, report: u32) -> Answer<&mut Shown> {
+        self.reports.get_mut(&report).ok_or_else(|| JsError::new("This view has been closed."))
+    }
+
+    fn table(&mut self, view: Ts<TableView>) -> Answer<(&Report, &Table)> {
+        let TableView { report, kind, sort, search } = view.to_rust()?;
+        let Shown { report, tables, .. } = self.shown(report)?;
+        let known = tables
+            .iter()
+            .position(|table| table.0 == kind)
+            .map(|position| tables.remove(position).1);
+        let table = known.map_or_else(|| report.table(&kind), Ok)?;
+        tables.drain(..tables.len().saturating_sub(TABLES_KEPT));
+        tables.push((kind, table));
+        let last = tables.len() - 1;
+        tables[last].1.arrange(sort, &search)?;
+        Ok((report, &tables[last].1))
+    }
+
+    fn icicle(&mut self, view: Ts<ChartView>) -> Answer<(&mut Icicle, bool)> {
+        let ChartView { report, style } = view.to_rust()?;
+        let Shown { report, icicles, .. } = self.shown(report)?;
+        let icicle = icicles[usize::from(style.inverted)]
+            .get_or_insert_with(|| Icicle::new(report.clone(), style.inverted));
+        Ok((icicle, style.by_self))
+    }
+}
+
+#[wasm_bindgen]
+impl Viewer {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Merges the parts that libraries gave for `query`.
+    pub fn add(
+        &mut self,
+        id: u32,
+        query: Ts<Query>,
+        base: Vec<Uint8Array>,
+        change: Vec<Uint8Array>,
+    ) -> Answer<Ts<Headline>> {
+        let report = Rc::new(Report::new(query.to_rust()?, unpack(base)?, unpack(change)?)?);
+        let headline = report.headline();
+        self.reports.insert(id, Shown { report, tables: Vec::new(), icicles: [None, None] });
+        to_js(headline)
+    }
+
+    pub fn forget(&mut self, id: u32) {
+        self.reports.remove(&id);
+    }
+
+    pub fn overview(&mut self, id: u32) -> Answer<Ts<Overview>> {
+        to_js(self.shown(id)?.report.overview())
+    }
+
+    pub fn rows(&mut self, view: Ts<TableView>, first: usize, count: usize) -> Answer<Ts<Window>> {
+        to_js(self.table(view)?.1.window(first, count))
+    }
+
+    #[wasm_bindgen(js_name = rowOf)]
+    pub fn row_of(&mut self, view: Ts<TableView>, name: &str) -> Answer<Option<usize>> {
+        Ok(self.table(view)?.1.position(name))
+    }
+
+    #[wasm_bindgen(js_name = chartRows)]
+    pub fn chart_rows(&mut self, view: Ts<ChartView>) -> Answer<usize> {
+        Ok(self.icicle(view)?.0.depth)
+    }
+
+    #[wasm_bindgen(js_name = chartBoxes)]
+    pub fn chart_boxes(
+        &mut self,
+        view: Ts<ChartView>,
+        viewport: Ts<Viewport>,
+    ) -> Answer<Ts<Boxes>> {
+        let (icicle, by_self) = self.icicle(view)?;
+        to_js(icicle.boxes(&viewport.to_rust()?, by_self)?)
+    }
+
+    #[wasm_bindgen(js_name = chartTip)]
+    pub fn chart_tip(
+        &mut self,
+        view: Ts<ChartView>,
+        position: f64,
+        row: usize,
+    ) -> Answer<Option<Ts<Tip>>> {
+        let icicle = self.icicle(view)?.0;
+        icicle.hit(position, row).map(|bar| to_js(icicle.tip(bar))).transpose()
+    }
+
+    #[wasm_bindgen(js_name = chartBar)]
+    pub fn chart_bar(
+        &mut self,
+        view: Ts<ChartView>,
+        locator: Ts<Locator>,
+    ) -> Answer<Option<Ts<BarInfo>>> {
+        let icicle = self.icicle(view)?.0;
+        let bar = match locator.to_rust()? {
+            Locator::At { position, row } => icicle.hit(position, row),
+            Locator::Path(path) => Some(icicle.find(&path)),
+            Locator::Step { bar, step } => Some(icicle.step(bar, step)),
+            Locator::Match { search, rank } => icicle.match_at(&search, rank)?,
+        };
+        bar.map(|bar| to_js(icicle.info(bar))).transpose()
+    }
+
+    #[wasm_bindgen(js_name = chartMatched)]
+    pub fn chart_matched(&mut self, view: Ts<ChartView>, search: &str) -> Answer<String> {
+        Ok(self.icicle(view)?.0.matched(search)?)
+    }
+
+    #[wasm_bindgen(js_name = exportTable)]
+    pub fn export_table(&mut self, view: Ts<TableView>, format: Ts<TableFormat>) -> Answer<Blob> {
+        let ((report, table), format) = (self.table(view)?, format.to_rust()?);
+        written(|out| Ok(table::write(table, Some(&report.headline()), format, out)?))
+    }
+
+    #[wasm_bindgen(js_name = exportFolded)]
+    pub fn export_folded(&mut self, id: u32) -> Answer<Blob> {
+        let report = &self.shown(id)?.report;
+        written(|out| Ok(folded::write(report, out)?))
+    }
+
+    #[wasm_bindgen(js_name = exportSvg)]
+    pub fn export_svg(&mut self, view: Ts<ChartView>, viewport: Ts<Viewport>) -> Answer<Blob> {
+        let ((icicle, by_self), viewport) = (self.icicle(view)?, viewport.to_rust()?);
+        written(|out| Ok(out.write_all(svg::render(icicle, &viewport, by_self)?.as_bytes())?))
+    }
+
+    pub fn histogram(&self, calls: Vec<Uint8Array>) -> Answer<Ts<Histogram>> {
+        to_js(Calls::histogram(unpack(calls)?))
+    }
+
+    #[wasm_bindgen(js_name = timelineLayout)]
+    pub fn timeline_layout(
+        &self,
+        shapes: Vec<Uint8Array>,
+        screen_rows: usize,
+        expanded: Vec<String>,
+    ) -> Answer<Ts<Layout>> {
+        to_js(Layout::new(&unpack(shapes)?, screen_rows, &expanded))
+    }
+
+    pub fn ticks(
+        &self,
+        from: f64,
+        to: f64,
+        width_px: f64,
+        is_timed: bool,
+    ) -> Answer<Vec<Ts<Tick>>> {
+        Layout::ticks(from, to, width_px, is_timed).into_iter().map(to_js).collect()
+    }
+
+    #[wasm_bindgen(js_name = rangeText)]
+    pub fn range_text(&self, from: f64, to: f64, is_timed: bool) -> String {
+        [from, to].map(|at| Layout::time_text(at, (to - from) / 100.0, is_timed)).join(" to ")
+    }
+
+    pub fn company(&self, outlines: Vec<Ts<Outline>>) -> Answer<Ts<Company>> {
+        let outlines = all_from_js(&outlines)?;
+        let outlines: Vec<&Outline> = outlines.iter().collect();
+        let (set_aside, build_started_us) =
+            (views::set_aside(&outlines), views::build_start(&outlines));
+        to_js(Company { set_aside, build_started_us, titles: views::titles(&[outlines]).concat() })
+    }
+
+    pub fn language(&self) -> Answer<Ts<Language>> {
+        to_js(Language { verbs: Verb::ALL.map(Verb::help).into(), presets: PRESETS.into() })
+    }
+
+    #[wasm_bindgen(js_name = ruleErrors)]
+    pub fn rule_errors(&self, text: &str) -> Answer<Vec<Ts<RuleError>>> {
+        Rules::parse(text).err().into_iter().flatten().map(to_js).collect()
+    }
+
+    #[wasm_bindgen(js_name = ruleFor)]
+    pub fn rule_for(&self, verb: Ts<Verb>, name: &str) -> Answer<String> {
+        Ok(rule_for(verb.to_rust()?, name))
+    }
+}

@@ -1,0 +1,25 @@
+// Builds dist/: the page as one file, and the service worker that keeps it offline when hosted.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "vite";
+import { root, run } from "./shell.ts";
+import { wasmEnvironment, wasmTarget } from "./toolchain.ts";
+
+const env = wasmEnvironment();
+const glue = join(root, "www/wasm");
+const module = resolve(root, env.CARGO_TARGET_DIR ?? "target", wasmTarget, "release/selftime.wasm");
+
+// A cdylib and a binary of one name collide in cargo, so the crate type is given here.
+const library = ["--lib", "--crate-type", "cdylib", "--target", wasmTarget];
+// Panic messages would otherwise publish the builder's home folder.
+const home = env.CARGO_HOME ?? join(env.HOME ?? env.USERPROFILE ?? "", ".cargo");
+const flags = JSON.stringify([`--remap-path-prefix=${home}=cargo`]);
+const config = ["--config", `target.${wasmTarget}.rustflags=${flags}`];
+run("cargo", ["rustc", "--locked", "--release", ...library, ...config], { env });
+const bindgen = ["--locked", "-q", "-p", "selftime-bindgen", "--example", "bindgen"];
+run("cargo", ["run", ...bindgen, "--", module, glue], { env });
+
+const wasm = readFileSync(join(glue, "selftime_bg.wasm"));
+writeFileSync(join(glue, "selftime.wasm.gz"), gzipSync(wasm, { level: 9 }));
+await build({ root, logLevel: "warn" });

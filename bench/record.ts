@@ -7,12 +7,12 @@ export const inputs: string = join(root, "bench/inputs");
 const scratch = join(inputs, "scratch");
 const clang = process.env.CLANG ?? "clang++-19";
 
-function shell(command: string, cwd: string = scratch): void {
+export function shell(command: string, cwd: string = scratch): void {
   run("bash", ["-euo", "pipefail", "-c", command], { cwd });
 }
 
 /** Makes `name` once. The recipe writes to a temporary path, so a cut run leaves no half input. */
-function recipe(name: string, make: (path: string) => void): () => string {
+export function recipe(name: string, make: (path: string) => void): () => string {
   return () => {
     const path = join(inputs, name);
     if (!fs.existsSync(path)) {
@@ -95,3 +95,15 @@ function xrayLog(name: string, args: string): () => string {
 
 export const basicLog = xrayLog("basic.xray", "basic 40000 t");
 export const fdrLog = xrayLog("fdr.xray", "fdr 46500 t buffer_size=2097152:buffer_max=64");
+
+/** LLVM's own trace of compiling `syn`. */
+export const chromeTrace = recipe("llvm-trace.json", (path) => {
+  const project = cargoProject();
+  shell("RUSTFLAGS=-Zllvm-time-trace cargo +nightly build -q --release", project);
+  shell(`mv target/release/deps/syn-*.llvm_timings.json ${path}`, project);
+});
+
+/** speedscope cannot open the whole: it is longer than a JavaScript string may be. */
+export const deepPerfStart = recipe("deep-start.perf", (path) => {
+  shell(`head -c 400000000 ${deepPerf()} | sed '$d' > ${path}`);
+});

@@ -8,15 +8,15 @@ import { wasmEnvironment, wasmTarget } from "./toolchain.ts";
 
 const env = wasmEnvironment();
 const glue = join(root, "www/wasm");
-const module = resolve(root, env.CARGO_TARGET_DIR ?? "target", wasmTarget, "release/selftime.wasm");
+const module = resolve(root, env.CARGO_TARGET_DIR ?? "target", wasmTarget, "wasm/selftime.wasm");
 
 // A cdylib and a binary of one name collide in cargo, so the crate type is given here.
-const library = ["--lib", "--crate-type", "cdylib", "--target", wasmTarget];
+const library = ["-p", "selftime", "--lib", "--crate-type", "cdylib", "--target", wasmTarget];
 // Panic messages would otherwise publish the builder's home folder.
 const home = env.CARGO_HOME ?? join(env.HOME ?? env.USERPROFILE ?? "", ".cargo");
 const flags = JSON.stringify([`--remap-path-prefix=${home}=cargo`]);
 const config = ["--config", `target.${wasmTarget}.rustflags=${flags}`];
-run("cargo", ["rustc", "--locked", "--release", ...library, ...config], { env });
+run("cargo", ["rustc", "--locked", "--profile", "wasm", ...library, ...config], { env });
 const bindgen = ["--locked", "-q", "-p", "selftime-bindgen", "--example", "bindgen"];
 run("cargo", ["run", ...bindgen, "--", module, glue], { env });
 

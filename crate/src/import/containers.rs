@@ -265,7 +265,7 @@ impl<R: Read> Read for ZstdFrames<R> {
                     length,
                     ..
                 })) => {
-                    drop(io::copy(&mut (&mut self.reader).take(length.into()), &mut io::sink())?)
+                    io::copy(&mut (&mut self.reader).take(length.into()), &mut io::sink())?;
                 }
                 result => result.map_err(io::Error::other)?,
             }

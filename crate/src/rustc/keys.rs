@@ -122,6 +122,10 @@ pub fn split_qualified(inside: &str) -> Option<(&str, &str)> {
 
 /// The whole key, readable.
 pub fn whole(key: &str) -> String {
+    // The key of a query that has only one.
+    if key == "()" {
+        return String::new();
+    }
     let arguments = key
         .split(SEPARATOR)
         .map(|it| stable(&demangle(it, Parameters::Keep).unwrap_or_else(|| it.to_owned())));
@@ -139,5 +143,5 @@ pub fn point(key: &str) -> String {
 
 /// A frame or row for one key of a label.
 pub fn with_key(label: &str, key: &str) -> String {
-    if key.is_empty() || key == "()" { label.to_owned() } else { format!("{label}({key})") }
+    if key.is_empty() { label.to_owned() } else { format!("{label}({key})") }
 }

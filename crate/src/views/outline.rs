@@ -1,5 +1,5 @@
 use super::Grouping;
-use crate::profile::{Body, Format, Notice, Profile, Unit, counted};
+use crate::profile::{Body, Format, FrameKind, Notice, Profile, Unit, counted};
 use crate::rustc::command::Command;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,8 @@ pub struct Outline {
     pub events: Vec<Choice>,
     pub groupings: Vec<Grouping>,
     pub has_calls: bool,
+    /// A compiler run that had nothing to compile. It has no keys, but does not spoil a build that has.
+    pub is_blank: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -98,6 +100,10 @@ impl Outline {
             events,
             groupings: groupings(profile),
             has_calls: profile.trace().is_some(),
+            is_blank: profile.format == Format::SelfProfile
+                && profile.notices.is_empty()
+                && profile.trace().is_some_and(|trace| trace.keys.is_none())
+                && profile.stacks.frames.all().iter().all(|frame| frame.kind != FrameKind::Query),
         }
     }
 

@@ -88,7 +88,10 @@ impl Report {
         let (text, own, is_aside) =
             (&self.names[name], self.difference(name, Figure::Own), !self.is_work(name));
         let row = self.explaining_row(name);
-        let phase = Phase::with_title_or_cause(row.causes.first().map_or(text, |cause| &cause.0));
+        let phase = match self.query.grouping {
+            Grouping::Phase => Phase::with_title_or_cause(text),
+            _ => row.causes.first().and_then(|cause| Phase::with_title_or_cause(&cause.0)),
+        };
         let advice = match self.query.grouping {
             _ if text == BETWEEN_EVENTS => "A thread’s time outside any event: mostly idle.",
             Grouping::Name => labels::find(text).help,

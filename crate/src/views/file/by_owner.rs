@@ -99,10 +99,10 @@ pub fn aggregate(lens: &Lens, grouping: Grouping, owners: &mut Owners) -> Result
                     accounts[account].costliest.max(Some((visit.weight, named.place)));
             }
             Some(named) if grouping == Grouping::Generic => {
-                drop(instances.insert((owner, named.function)))
+                instances.insert((owner, named.function));
             }
             _ if hints.is_hint[visit.span.node.index()] => {
-                drop(hints.first_obligation.insert(owner, visit.span.key))
+                hints.first_obligation.insert(owner, visit.span.key);
             }
             _ => {}
         }

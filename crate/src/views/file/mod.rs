@@ -106,11 +106,7 @@ impl Analyst {
     fn check(&self, query: &Query) -> Result<()> {
         let Outline { name, format_title, groupings, .. } = &self.outline;
         let by = format!("{:?}", query.grouping).to_lowercase();
-        // A crate with no code has no keys either, and must not spoil its build.
-        let is_empty_part = self.profile.format == Format::SelfProfile
-            && self.stacks.frames.names.find("analysis").is_none()
-            && self.outline.notices.is_empty();
-        if !groupings.contains(&query.grouping) && !is_empty_part {
+        if !groupings.contains(&query.grouping) && !self.outline.is_blank {
             match self.profile.format {
                 Format::SelfProfile => fail!(
                     "{name} has no keys, which grouping by {by} needs. Record it again with `-Zself-profile-events=default,args,llvm`."

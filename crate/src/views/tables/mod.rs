@@ -151,7 +151,7 @@ impl Report {
                 );
             }
             Grouping::Key => {
-                drop(sheet.figure("max", "Max", MAX_HELP, Figure::Max, Detail::Change))
+                sheet.figure("max", "Max", MAX_HELP, Figure::Max, Detail::Change);
             }
             Grouping::Generic => drop(sheet.figure(
                 "instances",

@@ -1,0 +1,122 @@
+// Stopwatches: for a command, for the page, and for speedscope.
+import { spawnSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Browser, Page } from "puppeteer-core";
+import { openPage, pick, settle } from "../scripts/browser.ts";
+import { root } from "../scripts/shell.ts";
+
+export interface Sample {
+  ms: number;
+  megabytes: number;
+}
+
+export const selftime: string = join(root, "target/release/selftime");
+
+export function median(samples: Sample[]): Sample {
+  const middle = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+  return { ms: middle(samples.map((it) => it.ms)), megabytes: middle(samples.map((it) => it.megabytes)) };
+}
+
+export function filesOf(path: string): string[] {
+  return statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [path];
+}
+
+export function megabytesOf(path: string): number {
+  return filesOf(path).reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
+}
+
+/** Wall time, and peak resident memory. */
+export function timeCommand(command: string[]): Sample {
+  const start = performance.now();
+  const { status, stderr } = spawnSync("/usr/bin/time", ["-f", "\n%M", ...command], { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8", maxBuffer: 1 << 28 });
+  const ms = performance.now() - start;
+  if (status !== 0) throw new Error(`${command.join(" ")} failed: ${stderr.slice(-500)}`);
+  return { ms, megabytes: (Number(stderr.trim().split("\n").at(-1)) * 1024) / 1e6 };
+}
+
+/** From the input's change event until the frame after `isDone` first holds has been painted. */
+async function timePick(page: Page, paths: string[], isDone: string): Promise<number> {
+  await page.evaluate(`void (window.stopwatch = new Promise((resolve, reject) => {
+    addEventListener("change", () => {
+      const start = performance.now();
+      const observer = new MutationObserver(() => {
+        const problem = document.querySelector(".problem, .failure");
+        if (problem) reject(new Error(problem.textContent));
+        if (!(${isDone})) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+      });
+      observer.observe(document, { childList: true, subtree: true, characterData: true });
+    }, { capture: true, once: true });
+  }))`);
+  await pick(page, paths);
+  return (await page.evaluate("stopwatch")) as number;
+}
+
+/** As long as it takes a person to reach for a file. It also lets the last run's workers end. */
+function pause(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, 1000));
+}
+
+export function wasmMegabytes(page: Page): Promise<number> {
+  return page.evaluate("selftimeMemory().then((bytes) => bytes / 1e6)") as Promise<number>;
+}
+
+/** A new page with the input open, and how long its first table took. */
+export async function loadedPage(browser: Browser, path: string): Promise<[Page, Sample]> {
+  const page = await openPage(browser);
+  await pause();
+  const ms = await timePick(page, filesOf(path), `document.querySelector("tbody tr")`);
+  // Once all of the first view is there, which for an overview takes the keys.
+  await settle(page);
+  return [page, { ms, megabytes: await wasmMegabytes(page) }];
+}
+
+export async function timePage(browser: Browser, path: string): Promise<Sample> {
+  const [page, sample] = await loadedPage(browser, path);
+  await page.close();
+  return sample;
+}
+
+export async function timeSpeedscope(browser: Browser, path: string): Promise<Sample> {
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(join(root, "node_modules/speedscope/dist/release/index.html")).href);
+  await pause();
+  const ms = await timePick(page, [path], `document.title !== "speedscope"`);
+  await page.close();
+  return { ms, megabytes: Number.NaN };
+}
+
+/** The floor for any page: streaming the file in a worker, and doing nothing with it. */
+export async function timeReading(browser: Browser, path: string): Promise<Sample> {
+  const page = await browser.newPage();
+  const worker = `onmessage = async ({ data: file }) => {
+    const reader = file.stream().getReader({ mode: "byob" });
+    for (let buffer = new ArrayBuffer(2 << 20), left = file.size; left > 0; ) {
+      const { value } = await reader.read(new Uint8Array(buffer));
+      [buffer, left] = [value.buffer, left - value.length];
+    }
+    postMessage(0);
+  }`;
+  await page.setContent(`<input type="file"><script>
+    const worker = new Worker(URL.createObjectURL(new Blob([${JSON.stringify(worker)}])));
+    worker.onmessage = () => document.body.append(document.createElement("hr"));
+    onchange = ({ target }) => worker.postMessage(target.files[0]);
+  </script>`);
+  await pause();
+  const ms = await timePick(page, [path], `document.querySelector("hr")`);
+  await page.close();
+  return { ms, megabytes: Number.NaN };
+}
+
+export function row(...cells: (string | number)[]): void {
+  console.log(`| ${cells.map((cell) => (typeof cell === "number" ? cell.toFixed(0) : cell)).join(" | ")} |`);
+}
+
+export function heading(title: string, ...columns: string[]): void {
+  console.log(`\n${title}\n`);
+  row(...columns);
+  row(...columns.map(() => "---"));
+}

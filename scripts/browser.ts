@@ -1,0 +1,62 @@
+// Drives the built page in a real browser, for the tests and the benchmark.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import puppeteer, { type Browser, type ElementHandle, type Page } from "puppeteer-core";
+import { root } from "./shell.ts";
+
+export type BrowserName = "chromium" | "firefox";
+
+export const pageUrl: string = pathToFileURL(join(root, "dist/index.html")).href;
+
+const PROGRAMS: Record<BrowserName, string[]> = {
+  chromium: [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  ],
+  firefox: ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
+};
+
+/** The program named by CHROMIUM or FIREFOX, or else the first that is installed. */
+export function findBrowser(name: BrowserName): string | undefined {
+  const folders = ["", ...(process.env.PATH ?? "").split(delimiter)];
+  const paths = PROGRAMS[name].flatMap((program) => folders.map((folder) => join(folder, program)));
+  return process.env[name.toUpperCase()] ?? paths.find((path) => existsSync(path));
+}
+
+export function launch(name: BrowserName = "chromium"): Promise<Browser> {
+  const executablePath = findBrowser(name);
+  if (!executablePath) throw new Error(`Install ${name}, or set ${name.toUpperCase()} to its path.`);
+  const shared = { executablePath, defaultViewport: { width: 1440, height: 900 }, protocolTimeout: 300_000 };
+  if (name === "firefox") return puppeteer.launch({ ...shared, browser: "firefox" });
+  // Chromium refuses to start as root with its sandbox.
+  const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  const args = ["--disable-gpu", "--disable-quic", "--disable-component-update", ...asRoot];
+  return puppeteer.launch({ ...shared, args });
+}
+
+export async function openPage(browser: Browser, url: string = pageUrl): Promise<Page> {
+  const page = await browser.newPage();
+  await page.goto(url);
+  await page.waitForFunction(() => performance.getEntriesByName("ready").length > 0);
+  return page;
+}
+
+export async function pick(page: Page, paths: string[]): Promise<void> {
+  const input = await page.waitForSelector("input[type=file]:not([webkitdirectory])");
+  await (input as ElementHandle<HTMLInputElement>).uploadFile(...paths);
+}
+
+/** Waits until nothing has been loading or busy for a few frames. */
+export async function settle(page: Page): Promise<void> {
+  await page.evaluate(`new Promise((resolve) => {
+    let quiet = 0;
+    const check = () => {
+      quiet = document.querySelector('[aria-busy="true"], progress') ? 0 : quiet + 1;
+      quiet > 5 ? resolve() : setTimeout(check, 16);
+    };
+    check();
+  })`);
+}

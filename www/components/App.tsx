@@ -1,0 +1,56 @@
+import { effect } from "@preact/signals";
+import type { VNode } from "preact";
+import { keepReportsOf } from "../engine/reports.ts";
+import { pending, profiles, uploads } from "../state/files.ts";
+import { isDragging } from "../state/intake.ts";
+import { message } from "../state/messages.ts";
+import { outlines } from "../state/scene.ts";
+import { Files } from "./Files.tsx";
+import { Help, showHelp } from "./Help.tsx";
+import { Menu } from "./Menu.tsx";
+import { Pickers } from "./Pickers.tsx";
+import { Progress } from "./Progress.tsx";
+import { Close, Prose } from "./parts.tsx";
+import { Welcome } from "./Welcome.tsx";
+import { Workspace } from "./Workspace.tsx";
+
+effect(() => keepReportsOf(profiles.value.map((profile) => profile.key)));
+
+export function App(): VNode {
+  const hasFiles = uploads.value.length > 0;
+  return (
+    <>
+      <header class="top">
+        <h1>selftime</h1>
+        {hasFiles && <Pickers />}
+        {pending.value.length > 0 && <Progress />}
+        <span class="spacer" />
+        {location.protocol.startsWith("http") && (
+          <a href={location.pathname} download="selftime.html">
+            Download for offline use
+          </a>
+        )}
+        <button type="button" onClick={showHelp}>
+          Keys
+        </button>
+      </header>
+      <div class="body">
+        {hasFiles && <Files />}
+        <main>
+          {message.value && (
+            <div class="banner failure" role="alert">
+              <span>
+                <Prose text={message.value} />
+              </span>
+              <Close label="Dismiss" onClick={() => (message.value = "")} />
+            </div>
+          )}
+          {outlines.value.length > 0 ? <Workspace /> : <Welcome />}
+          <Menu />
+          <Help />
+        </main>
+      </div>
+      {isDragging.value && <div class="drop-veil">Drop to open</div>}
+    </>
+  );
+}

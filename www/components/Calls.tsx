@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { viewer } from "../engine/pool.ts";
+import { filterOf, reportKey } from "../engine/reports.ts";
+import { isDiff, sides } from "../state/scene.ts";
+import { step } from "../state/view.ts";
+import type { Call, Query } from "../wasm/selftime.js";
+import { useAsync } from "./hooks.ts";
+import { Failure, Name } from "./parts.tsx";
+import { wantedSpot } from "./Timeline.tsx";
+
+function showOnTimeline({ file, spot }: Call): void {
+  wantedSpot.value = { file, spot };
+  step({ tab: "timeline" });
+}
+
+/** How long the calls of one name took. */
+export function Calls({ name, query }: { name: string; query: Query }): VNode {
+  const side = sides.value.change;
+  const { value, error, isPending } = useAsync([name, reportKey(sides.value, query)], async () => {
+    const asked = { ...query, filter: filterOf(side, query.filter) };
+    const calls = await Promise.all(side.profiles.map(({ host, id }) => host.call((core) => core.library.calls(id, asked, name))));
+    return viewer((viewer) => viewer.histogram(calls));
+  });
+  if (error) return <Failure text={error} />;
+  const filled = value?.buckets.filter((bucket) => bucket.height > 0);
+  return (
+    <section aria-busy={isPending}>
+      <h3>Durations{isDiff.value && " in the change"}, on log scales</h3>
+      <div class="histogram" role="img" aria-label={filled?.map((bucket) => bucket.title).join("; ") || "No calls"}>
+        {value?.buckets.map(({ height, title, tick }) => (
+          <div key={title} title={title} data-tick={tick || undefined}>
+            <span style={{ height: `${height * 100}%` }} />
+          </div>
+        ))}
+      </div>
+      <h3>Longest calls</h3>
+      <ol class="calls">
+        {value?.longest.map((call) => (
+          <li key={call}>
+            <button type="button" title="Show on the timeline" onClick={() => showOnTimeline(call)}>
+              <span class="line">
+                <strong>{call.duration}</strong>
+                <span class="muted">
+                  at {call.start} on {call.thread}
+                </span>
+              </span>
+              {side.profiles.length > 1 && <Name text={side.titles[call.file] ?? ""} />}
+              {call.key && <Name text={call.key} />}
+              {call.callers.length > 0 && (
+                <span class="callers muted" title={call.callers.join("\n")}>
+                  ← {call.callers.join(" ← ")}
+                </span>
+              )}
+            </button>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,133 @@
+import type { VNode } from "preact";
+import { viewer } from "../engine/pool.ts";
+import { type Report, report, reportKey } from "../engine/reports.ts";
+import { groupings, isDiff, queryFor, sides } from "../state/scene.ts";
+import { step } from "../state/view.ts";
+import type { Overview as Findings, Finding, Grouping } from "../wasm/selftime.js";
+import { type Loaded, useAsync } from "./hooks.ts";
+import { Command, Facts, Failure, Name, Prose } from "./parts.tsx";
+import { RECORD_BUILD } from "./Welcome.tsx";
+
+function useFindings(grouping: Grouping, isWanted: boolean): Loaded<Findings> {
+  const [shown, query] = [sides.value, queryFor({ grouping })];
+  const ask = async (): Promise<Findings> => {
+    const { id } = await report(shown, query);
+    return viewer((viewer) => viewer.overview(id));
+  };
+  return useAsync([isWanted, reportKey(shown, query)], () => (isWanted ? ask() : undefined));
+}
+
+function Rows({ grouping, findings, explains }: { grouping: Grouping; findings: Finding[]; explains: boolean }): VNode {
+  const advised = new Set<string>();
+  const isNew = (advice: string): boolean => explains && Boolean(advice) && !advised.has(advice) && Boolean(advised.add(advice));
+  const tone = ({ bar }: Finding): string => (!isDiff.value || bar === 0 ? "" : bar > 0 ? "more" : "less");
+  return (
+    <table class="findings" data-grouping={grouping}>
+      <tbody>
+        {findings.map((finding) => (
+          <tr key={finding.name} class={finding.isAside ? "aside" : undefined}>
+            <th scope="row">
+              <button type="button" class="link" onClick={() => step({ tab: "summary", by: grouping, select: finding.name, search: "", sort: "" })}>
+                {grouping === "phase" && <span class={finding.isAside ? "swatch idle" : "swatch"} style={{ backgroundColor: finding.colour }} />}
+                <Name text={finding.name} title={finding.advice} />
+              </button>
+              {explains && finding.cause && <div class="cause">{finding.cause}</div>}
+              {isNew(finding.advice) && (
+                <div class="muted">
+                  <Prose text={finding.advice} />
+                </div>
+              )}
+            </th>
+            <td>{finding.amount}</td>
+            <td class={`share ${tone(finding)}`}>
+              <div>
+                <span class="fill" style={{ width: `${Math.abs(finding.bar) * 100}%` }} />
+                <span>{finding.share}</span>
+              </div>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Section({ title, grouping, loaded }: { title: string; grouping: Grouping; loaded: Loaded<Findings> }): VNode {
+  const { value, error, isPending } = loaded;
+  return (
+    <section aria-busy={isPending || !(value || error)}>
+      <h2>{title}</h2>
+      {error && <Failure text={error} />}
+      {value && <Rows grouping={grouping} findings={value.findings} explains />}
+      {value?.findings.length === 0 && <p class="muted">{isDiff.value ? "Nothing changed by enough to stand out." : "Nothing here took any time."}</p>}
+      {!value && !error && <p class="muted">Reading…</p>}
+    </section>
+  );
+}
+
+/** One bar a side. Work is on the left, and what is no work is set apart on the right. */
+function PhaseBars({ phases }: { phases: Finding[] }): VNode {
+  const sideNames = isDiff.value ? ["base", "change"] : [""];
+  const sum = (side: number): number => phases.reduce((sum, phase) => sum + (phase.weights[side] ?? 0), 0);
+  const longest = Math.max(1, ...sideNames.map((_, side) => sum(side)));
+  const firstAside = phases.find((phase) => phase.isAside);
+  return (
+    <>
+      {sideNames.map((sideName, side) => (
+        <div class="phase-bar" key={sideName} aria-hidden="true">
+          {sideName && <span class="muted">{sideName}</span>}
+          <div>
+            {phases.map((phase) => {
+              const share = (phase.weights[side] ?? 0) / longest;
+              const style = { width: `${share * 100}%`, backgroundColor: phase.colour };
+              return <span key={phase.name} class={`${phase.isAside ? "idle" : ""} ${phase === firstAside ? "apart" : ""}`} style={style} title={`${phase.name}: ${phase.amount}`} />;
+            })}
+          </div>
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function Overview({ names }: { names: Report }): VNode {
+  const phases = useFindings("phase", true);
+  const steps = useAsync(names.id, () => viewer((viewer) => viewer.overview(names.id)));
+  // Keys are read after the first figures are up, so that those come no later for it.
+  const isUp = Boolean(phases.value && steps.value);
+  const [hasKeys, isBuild] = [groupings.value.includes("item"), groupings.value.includes("crate")];
+  const crates = useFindings("crate", isUp && isBuild);
+  const items = useFindings("item", isUp && hasKeys);
+  const diff = isDiff.value;
+  return (
+    <div class="overview" tabIndex={-1} data-primary="">
+      <div class="wide">{phases.value && <PhaseBars phases={phases.value.findings} />}</div>
+      <div>
+        {isBuild && <Section title={diff ? "Crates that changed most" : "Costliest crates"} grouping="crate" loaded={crates} />}
+        {hasKeys ? (
+          <Section title={diff ? "Source items that changed most" : "Costliest source items"} grouping="item" loaded={items} />
+        ) : (
+          <section>
+            <h2>Which of your functions is it?</h2>
+            <p>This profile has no keys, so it names compiler steps but not your code. Record it again with keys:</p>
+            <Command text={RECORD_BUILD} />
+          </section>
+        )}
+        <Section title={diff ? "Compiler steps that changed most" : "Costliest compiler steps"} grouping="name" loaded={steps} />
+      </div>
+      <div>
+        <section aria-busy={phases.isPending}>
+          <h2>
+            Phases <span class="muted">{diff ? "base → change" : "with shares of all work"}</span>
+          </h2>
+          {phases.value && <Rows grouping="phase" findings={phases.value.findings} explains={false} />}
+        </section>
+        {steps.value && steps.value.incremental.length > 0 && (
+          <section>
+            <h2>Incremental build</h2>
+            <Facts facts={steps.value.incremental} class="pairs" />
+          </section>
+        )}
+      </div>
+    </div>
+  );
+}

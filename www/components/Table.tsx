@@ -1,0 +1,152 @@
+// Every table. It asks the viewer for the rows on screen, and paints them.
+import type { VNode } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { viewer } from "../engine/pool.ts";
+import { attempt } from "../state/messages.ts";
+import type { Heading, ShownCell, ShownRow, Sort, TableView } from "../wasm/selftime.js";
+import { isMenuKey } from "./frameMenu.ts";
+import { reveal, useAsync, useSize } from "./hooks.ts";
+import { below, type Point } from "./Menu.tsx";
+import { Failure, Name } from "./parts.tsx";
+
+const ROW_PX = 26;
+/** Rows are fetched in blocks, so that most scrolling needs no answer. */
+const BLOCK = 16;
+
+interface Props {
+  label: string;
+  view: TableView;
+  onSort?: (sort: Sort | undefined) => void;
+  selected?: string;
+  onSelect?: (name: string, row?: ShownRow) => void;
+  onMenu?: (name: string, point: Point) => void;
+  /** It is as tall as its rows, up to this many. Without, it fills its place. */
+  mostRows?: number;
+  empty?: string;
+}
+
+function columnWidth({ id, title }: Heading, isSmall: boolean): string {
+  if (id === "name") return isSmall ? "minmax(110px, 1fr)" : "minmax(240px, 1fr)";
+  if (id === "causes") return "minmax(240px, 0.8fr)";
+  if (id === "place") return "minmax(130px, 0.35fr)";
+  const isNarrow = id.endsWith("percent") || id === "count";
+  const forFigures = isSmall ? (isNarrow ? 58 : 80) : isNarrow ? 80 : 96;
+  return `${Math.max(forFigures, title.length * 6.2 + (isSmall ? 16 : 24))}px`;
+}
+
+function Cell({ cell, heading, detail }: { cell: ShownCell; heading?: Heading; detail?: string }): VNode {
+  const tone = ["less", "", "more"][cell.sign + 1];
+  return (
+    <td class={`${heading?.isText ? "text" : "number"} ${tone}`} data-column={heading?.id}>
+      {cell.bar > 0 && <span class="fill" style={{ width: `${cell.bar * 100}%` }} />}
+      {heading?.id === "name" ? <Name text={cell.text} title={detail} /> : <span title={heading?.isText ? cell.text : undefined}>{cell.text}</span>}
+    </td>
+  );
+}
+
+export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRows, empty }: Props): VNode {
+  const [scroller, id] = [useRef<HTMLDivElement | null>(null), useId()];
+  const { height } = useSize(scroller);
+  const [block, setBlock] = useState(0);
+  const first = Math.max(0, block - 1) * BLOCK;
+  const visible = mostRows ?? Math.ceil((height || innerHeight) / ROW_PX);
+  const count = (Math.ceil(visible / BLOCK) + 3) * BLOCK;
+  const { value: shown, error, isPending } = useAsync([view, first, count], () => viewer((viewer) => viewer.rows(view, first, count)));
+  const position = useAsync([view, selected], () => (selected ? viewer((viewer) => viewer.rowOf(view, selected)) : undefined)).value;
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [JSON.stringify([view.kind, view.sort, view.search])]);
+  useLayoutEffect(() => {
+    if (position !== undefined) reveal(scroller.current, position * ROW_PX, (position + 2) * ROW_PX);
+  }, [position, shown?.count]);
+
+  // Key presses can outrun the answers.
+  const cursor = useRef(-1);
+  useLayoutEffect(() => {
+    cursor.current = position ?? -1;
+  }, [position]);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target !== event.currentTarget || !shown || !onSelect) return;
+    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: visible - 2, PageUp: 2 - visible, Home: -Infinity, End: Infinity };
+    const move = moves[event.key as keyof typeof moves];
+    const row = document.getElementById(`${id}-${position}`);
+    if (move) {
+      const target = Math.max(0, Math.min(shown.count - 1, cursor.current + move));
+      cursor.current = target;
+      attempt(async () => {
+        const [row] = (await viewer((viewer) => viewer.rows(view, target, 1))).rows;
+        if (row) onSelect(row.cells[0]?.text ?? "", row);
+      });
+    } else if (event.key === "Escape") onSelect("");
+    else if (isMenuKey(event) && selected && row) onMenu?.(selected, below(row));
+    else return;
+    event.preventDefault();
+  };
+  const nextSort = ({ id, isText }: Heading): Sort | undefined => {
+    if (view.sort?.column !== id) return { column: id, descending: !isText };
+    return view.sort.descending === isText ? undefined : { column: id, descending: isText };
+  };
+  const sortOf = ({ id }: Heading) => (view.sort?.column !== id ? undefined : view.sort.descending ? "descending" : "ascending");
+
+  const { headings = [], rows = [], first: start = 0, count: total = 0 } = shown ?? {};
+  const columns = { gridTemplateColumns: headings.map((heading) => columnWidth(heading, mostRows !== undefined)).join(" ") };
+  const isActiveShown = position !== undefined && position >= start && position < start + rows.length;
+  return (
+    <div
+      class={mostRows ? "table small" : "table"}
+      ref={scroller}
+      style={mostRows ? { maxHeight: `${(mostRows + 1) * ROW_PX + 2}px` } : {}}
+      onScroll={({ currentTarget }) => setBlock(Math.floor(currentTarget.scrollTop / ROW_PX / BLOCK))}
+    >
+      {error && <Failure text={error} />}
+      <table
+        // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: rows can be selected, which makes it a grid.
+        role="grid"
+        tabIndex={0}
+        hidden={!shown}
+        aria-label={label}
+        aria-busy={isPending}
+        aria-rowcount={total + 1}
+        aria-activedescendant={isActiveShown ? `${id}-${position}` : undefined}
+        data-primary={mostRows ? undefined : ""}
+        onKeyDown={onKeyDown}
+      >
+        <thead>
+          <tr style={columns} aria-rowindex={1}>
+            {headings.map((heading) => (
+              <th key={heading.id} class={heading.isText ? "text" : "number"} aria-sort={sortOf(heading)} title={heading.help}>
+                {onSort ? <button type="button" onClick={() => onSort(nextSort(heading))}>{heading.title}</button> : heading.title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody style={{ height: `${total * ROW_PX}px`, paddingTop: `${start * ROW_PX}px` }}>
+          {rows.map((row, offset) => {
+            const name = row.cells[0]?.text ?? "";
+            const onContextMenu = (event: MouseEvent): void => {
+              event.preventDefault();
+              onMenu?.(name, event);
+            };
+            return (
+              <tr
+                key={start + offset}
+                id={`${id}-${start + offset}`}
+                class={row.isAside ? "aside" : undefined}
+                style={columns}
+                aria-rowindex={start + offset + 2}
+                aria-selected={name === selected}
+                onClick={() => onSelect?.(name, row)}
+                onContextMenu={onMenu && onContextMenu}
+              >
+                {row.cells.map((cell, at) => (
+                  <Cell key={headings[at]?.id} cell={cell} heading={headings[at]} detail={row.detail} />
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {shown?.count === 0 && <p class="hint">{shown.all > 0 ? "No row matches the search." : (empty ?? "Nothing is left to show.")}</p>}
+    </div>
+  );
+}

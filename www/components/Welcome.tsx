@@ -1,0 +1,47 @@
+import type { VNode } from "preact";
+import { profiles } from "../state/files.ts";
+import { openExample } from "../state/intake.ts";
+import { Pickers } from "./Pickers.tsx";
+import { Command } from "./parts.tsx";
+
+export const RECORD_BUILD =
+  'RUSTFLAGS="-Zself-profile=$PWD/profiles -Zself-profile-events=default,args,llvm" cargo +nightly build';
+
+const RECIPES = [
+  ["A Rust build", "Then drop the profiles folder, or one crate’s file.", RECORD_BUILD],
+  ["A program, with perf", "Folded stacks open too.", "perf record -g ./app && perf script > perf.txt"],
+  [
+    "A program, with XRay",
+    "Then drop the log together with the program.",
+    'clang++ -O2 -g -fxray-instrument app.cpp -o app && XRAY_OPTIONS="patch_premain=true xray_mode=xray-basic" ./app',
+  ],
+  ["A C++ build", "Then drop the .json files. Other Chrome traces open too.", "clang++ -ftime-trace -c app.cpp"],
+] as const;
+
+export function Welcome(): VNode {
+  if (profiles.value.length > 0) {
+    const hasRole = profiles.value.some((profile) => profile.role !== "off");
+    return <p class="hint">{hasRole ? "" : "Choose a file’s “change” button to look at it."}</p>;
+  }
+  return (
+    <div class="welcome">
+      <section class="drop-zone">
+        <h2>Drop a profile to see where the time went</h2>
+        <p>Drop two to see what changed. Files, folders, archives or pasted text: nothing leaves this machine.</p>
+        <div class="actions">
+          <Pickers />
+          <button type="button" class="primary" onClick={openExample}>
+            Try an example
+          </button>
+        </div>
+      </section>
+      <h2>How to record one</h2>
+      {RECIPES.map(([title, note, command]) => (
+        <section class="recipe" key={title}>
+          <h3>{title}</h3> <span class="muted">{note}</span>
+          <Command text={command} />
+        </section>
+      ))}
+    </div>
+  );
+}

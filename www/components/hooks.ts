@@ -1,0 +1,63 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { viewerGeneration } from "../engine/pool.ts";
+import { type Report, report, reportKey } from "../engine/reports.ts";
+import { sides } from "../state/scene.ts";
+import type { Query } from "../wasm/selftime.js";
+
+export interface Loaded<T> {
+  /** The last answer, which stays until the next one comes. */
+  value?: T;
+  error?: string;
+  isPending: boolean;
+}
+
+/** Asks again when `key` changes, one question at a time: a fast gesture skips the ones between. */
+export function useAsync<T>(key: unknown, ask: () => Promise<T> | undefined): Loaded<T> {
+  const id = JSON.stringify([key, viewerGeneration.value]);
+  const [answer, setAnswer] = useState<{ id?: string; value?: T; error?: string }>({});
+  const state = useRef({ id, ask, isAsking: false });
+  Object.assign(state.current, { id, ask });
+  useLayoutEffect(() => {
+    const { current } = state;
+    const run = async (): Promise<void> => {
+      current.isAsking = true;
+      for (let asked: string | undefined; asked !== current.id; ) {
+        asked = current.id;
+        try {
+          setAnswer({ id: asked, value: await current.ask() });
+        } catch (error) {
+          if (asked === current.id) setAnswer({ id: asked, error: (error as Error).message });
+        }
+      }
+      current.isAsking = false;
+    };
+    if (!current.isAsking) void run();
+  }, [id]);
+  return { ...answer, isPending: answer.id !== id };
+}
+
+export function useReport(query: Query | undefined): Loaded<Report> {
+  const shown = sides.value;
+  return useAsync(query && reportKey(shown, query), () => query && report(shown, query));
+}
+
+/** The inside of an element, in CSS pixels. */
+export function useSize(ref: RefObject<HTMLElement | null>): { width: number; height: number } {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const measure = (): void => setSize({ width: element.clientWidth, height: element.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, [ref]);
+  return size;
+}
+
+/** Scrolls a list of rows just enough to show one. */
+export function reveal(scroller: HTMLElement | null, topPx: number, bottomPx: number): void {
+  if (scroller) scroller.scrollTop = Math.min(topPx, Math.max(scroller.scrollTop, bottomPx - scroller.clientHeight));
+}

@@ -1,0 +1,24 @@
+import { render } from "preact";
+import { App } from "./components/App.tsx";
+import { pool } from "./engine/uploads.ts";
+import { listen } from "./state/intake.ts";
+import { message } from "./state/messages.ts";
+import "./style/index.css";
+
+const root = document.getElementById("app") as HTMLElement;
+root.replaceChildren();
+render(<App />, root);
+listen();
+
+pool.ready.then(
+  () => performance.mark("ready"),
+  (error: Error) => {
+    message.value = `selftime needs a current browser, with WebAssembly SIMD: ${error.message}`;
+  },
+);
+
+// For the benchmark, and for anyone curious in the console.
+Object.assign(window, { selftimeMemory: () => pool.memoryBytes() });
+
+// The page works without it, as when only this one file was put on a server.
+if (location.protocol.startsWith("http")) navigator.serviceWorker?.register("offline.js").catch(() => {});

@@ -5,13 +5,13 @@ import { viewer } from "../engine/pool.ts";
 import { attempt } from "../state/messages.ts";
 import type { Heading, ShownCell, ShownRow, Sort, TableView } from "../wasm/selftime.js";
 import { isMenuKey } from "./frameMenu.ts";
-import { reveal, useAsync, useSize } from "./hooks.ts";
+import { reveal, useAsync } from "./hooks.ts";
 import { below, type Point } from "./Menu.tsx";
 import { Failure, Name } from "./parts.tsx";
 
 const ROW_PX = 26;
 /** Rows are fetched in blocks, so that most scrolling needs no answer. */
-const BLOCK = 16;
+const BLOCK = 4;
 
 interface Props {
   label: string;
@@ -46,15 +46,14 @@ function Cell({ cell, heading, detail }: { cell: ShownCell; heading?: Heading; d
 
 export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRows, empty }: Props): VNode {
   const [scroller, id] = [useRef<HTMLDivElement | null>(null), useId()];
-  const { height } = useSize(scroller);
   const [block, setBlock] = useState(0);
-  const first = Math.max(0, block - 1) * BLOCK;
-  const visible = mostRows ?? Math.ceil((height || innerHeight) / ROW_PX);
-  const count = (Math.ceil(visible / BLOCK) + 3) * BLOCK;
+  const first = Math.max(0, block - 2) * BLOCK;
+  const visible = mostRows ?? Math.ceil(innerHeight / ROW_PX);
+  const count = (block + Math.ceil(visible / BLOCK) + 1) * BLOCK - first;
   const { value: shown, error, isPending } = useAsync([view, first, count], () => viewer((viewer) => viewer.rows(view, first, count)));
   const position = useAsync([view, selected], () => (selected ? viewer((viewer) => viewer.rowOf(view, selected)) : undefined)).value;
   useLayoutEffect(() => {
-    scroller.current?.scrollTo({ top: 0 });
+    if (block > 0) scroller.current?.scrollTo({ top: 0 });
   }, [JSON.stringify([view.kind, view.sort, view.search])]);
   useLayoutEffect(() => {
     if (position !== undefined) reveal(scroller.current, position * ROW_PX, (position + 2) * ROW_PX);
@@ -67,7 +66,8 @@ export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRow
   }, [position]);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || !shown || !onSelect) return;
-    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: visible - 2, PageUp: 2 - visible, Home: -Infinity, End: Infinity };
+    const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_PX) - 2;
+    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
     const move = moves[event.key as keyof typeof moves];
     const row = document.getElementById(`${id}-${position}`);
     if (move) {

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Viewer } from "../wasm/selftime.js";
+import { EXAMPLES } from "./examples.ts";
 import { Host } from "./host.ts";
 
 /** Each file has a worker of its own up to here. Beyond, they share. */
@@ -29,10 +30,25 @@ export class Pool {
   readonly #onCrash: (host: Host) => void;
   /** Started ahead of need, so that a drop does not wait for it. */
   #spare: Host | undefined;
+  #warming: Host | undefined;
 
   constructor(onCrash: (host: Host) => void) {
     this.#onCrash = onCrash;
     this.refill();
+    void this.#warmUp();
+  }
+
+  /** While the user reaches for a file. It has a worker of its own, which a drop ends at once. */
+  async #warmUp(): Promise<void> {
+    try {
+      await this.ready;
+      if (this.#sizes.size > 0) return;
+      this.#warming = new Host(() => {});
+      await this.#warming.call((core) => core.warmUp(EXAMPLES.before()));
+    } catch {
+      // Loading is only slower without it.
+    }
+    this.#warming?.end();
   }
 
   get ready(): Promise<unknown> {
@@ -53,6 +69,7 @@ export class Pool {
 
   /** A worker for a file of `size` bytes, other than the `busy` ones. */
   take(size: number, busy: Host[]): Host {
+    this.#warming?.end();
     const load = (host: Host): number => this.#sizes.get(host)?.reduce((a, b) => a + b, 0) ?? 0;
     const idle = [...this.#sizes.keys()].filter((host) => !busy.includes(host));
     const shared = this.#sizes.size < MOST_LIBRARIES ? [] : idle.sort((a, b) => load(a) - load(b));

@@ -1,9 +1,7 @@
 // The ways in: drop, picker, paste, the example, and links.
 import { effect, signal } from "@preact/signals";
-import { embedded } from "../engine/embedded.ts";
+import { EXAMPLES } from "../engine/examples.ts";
 import type { Picked } from "../engine/uploads.ts";
-import after from "../example/bakery-after.gz?inline";
-import before from "../example/bakery-before.gz?inline";
 import { openFiles, type Role } from "./files.ts";
 import { attempt } from "./messages.ts";
 import { view } from "./view.ts";
@@ -20,8 +18,7 @@ export function openPicked(files: Iterable<File>): void {
 }
 
 export function openExample(): void {
-  const examples = Object.entries({ before, after });
-  openPicked(examples.map(([name, data]) => new File([embedded(data)], `bakery-${name}.mm_profdata.gz`)));
+  openPicked([EXAMPLES.before(), EXAMPLES.after()]);
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {

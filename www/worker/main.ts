@@ -1,6 +1,7 @@
 import { expose, type ProxyMarked } from "comlink";
 import { type Found, type ImportOptions, initSync, Library, Viewer } from "../wasm/selftime.js";
 import { chunks } from "./chunks.ts";
+import { warmUp } from "./warm-up.ts";
 
 const PROGRESS_EVERY_MS = 100;
 
@@ -13,6 +14,10 @@ export class Core {
   start(module: WebAssembly.Module): void {
     const { memory } = initSync({ module });
     Object.assign(this, { memory, library: new Library(), viewer: new Viewer() });
+  }
+
+  warmUp(example: Blob): Promise<void> {
+    return warmUp(this.library, this.viewer, example);
   }
 
   memoryBytes(): number {

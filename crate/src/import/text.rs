@@ -83,14 +83,14 @@ impl<T> Seen<T> {
         hasher.finish() as u32
     }
 
-    /// The entry's position, which holds until the next [`Self::insert`].
+    /// The entry's position, which holds until the next [`Self::insert`]; or the hash to insert it with.
     #[inline]
-    pub fn find(&self, text: &[u8]) -> Option<usize> {
+    pub fn find(&self, text: &[u8]) -> Result<usize, u32> {
         let hash = self.hash(text);
         let is_it = |&(position, entry_hash): &(u32, u32)| {
             entry_hash == hash && self.prefix_of(position as usize, text) == Some(text.len())
         };
-        self.index.find(spread(hash), is_it).map(|entry| entry.0 as usize)
+        self.index.find(spread(hash), is_it).map(|entry| entry.0 as usize).ok_or(hash)
     }
 
     /// The length of the entry at `position`, if there is one and `bytes` start with it.
@@ -101,13 +101,13 @@ impl<T> Seen<T> {
         (common_prefix(text, bytes) == text.len()).then_some(text.len())
     }
 
-    pub fn insert(&mut self, text: &[u8], value: T) -> usize {
+    pub fn insert(&mut self, text: &[u8], hash: u32, value: T) -> usize {
         if self.text.len() + self.entries.len() * 32 > Self::MOST_BYTES {
             self.text.clear();
             self.entries.clear();
             self.index.clear();
         }
-        let (position, hash, start) = (self.entries.len(), self.hash(text), self.text.len());
+        let (position, start) = (self.entries.len(), self.text.len());
         self.text.extend_from_slice(text);
         self.entries.push((start as u32, self.text.len() as u32, value));
         self.index.insert_unique(spread(hash), (position as u32, hash), |entry| spread(entry.1));
@@ -126,7 +126,7 @@ impl<T> Seen<T> {
 
     #[inline]
     pub fn get_or_insert(&mut self, text: &[u8], make: impl FnOnce() -> T) -> &T {
-        let position = self.find(text).unwrap_or_else(|| self.insert(text, make()));
+        let position = self.find(text).unwrap_or_else(|hash| self.insert(text, hash, make()));
         self.value(position)
     }
 }

@@ -96,11 +96,22 @@ impl Trace {
 /// ```
 ///
 /// A span's parent is the innermost open span that contains it, ends included.
-#[derive(Default)]
 pub struct Nester {
     pub tree: TreeBuilder<FrameId>,
-    open: Vec<Span>,
-    deepest: usize,
+    /// Start, end and node of each span on the stack, from the second place on. The first is the root.
+    open: Vec<(u64, u64, NodeId)>,
+    depth: usize,
+    /// Recent (parent, frame) pairs and their nodes. A hit takes no unpredictable branch.
+    recent: Box<[(u64, NodeId); RECENT_NODES]>,
+}
+
+const RECENT_NODES: usize = 1 << 12;
+
+impl Default for Nester {
+    fn default() -> Self {
+        let recent = Box::new([(u64::MAX, NodeId::NONE); RECENT_NODES]);
+        Self { tree: TreeBuilder::default(), open: vec![(0, u64::MAX, NodeId::ROOT)], depth: 0, recent }
+    }
 }
 
 impl Nester {
@@ -110,29 +121,36 @@ impl Nester {
         thread: &mut Thread,
         mut frame_of: impl FnMut(&mut Span) -> FrameId,
     ) -> Result<()> {
-        self.open.clear();
+        self.depth = 0;
         for chunk in thread.spans.chunks_mut().rev() {
-            self.nest_chunk(chunk, &mut frame_of);
-            check_depth(self.deepest)?;
+            self.open.resize(self.open.len().max(self.depth + chunk.len() + 1), self.open[0]);
+            check_depth(self.nest_chunk(chunk, &mut frame_of))?;
         }
         Ok(())
     }
 
+    /// Returns the greatest depth.
     #[inline(never)]
-    fn nest_chunk(&mut self, spans: &mut [Span], frame_of: &mut impl FnMut(&mut Span) -> FrameId) {
+    fn nest_chunk(&mut self, spans: &mut [Span], frame_of: &mut impl FnMut(&mut Span) -> FrameId) -> usize {
+        // Apart, so that the misses of these lookups overlap.
+        spans.iter_mut().for_each(|span| span.node = NodeId(frame_of(span).0));
+        let (open, mut depth, mut deepest) = (&mut self.open[..], self.depth, 0);
         for span in spans.iter_mut().rev() {
-            let parent = loop {
-                match self.open.last() {
-                    Some(top) if top.start <= span.start && span.end <= top.end => break top.node,
-                    Some(_) => self.open.pop(),
-                    None => break NodeId::ROOT,
-                };
-            };
-            let frame = frame_of(span);
-            span.node = self.tree.child(parent, frame);
-            self.open.push(*span);
-            self.deepest = self.deepest.max(self.open.len());
+            while (span.start < open[depth].0) | (span.end > open[depth].1) {
+                depth -= 1;
+            }
+            let (parent, frame) = (open[depth].2, FrameId(span.node.0));
+            let pair = u64::from(parent.0) << 32 | u64::from(frame.0);
+            let recent = &mut self.recent[(pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize];
+            if recent.0 != pair {
+                *recent = (pair, self.tree.child(parent, frame));
+            }
+            (span.node, depth) = (recent.1, depth + 1);
+            open[depth] = (span.start, span.end, span.node);
+            deepest = deepest.max(depth);
         }
+        self.depth = depth;
+        deepest
     }
 }
 

@@ -145,8 +145,10 @@ impl Library {
     pub fn push(&mut self, chunk: &Uint8Array) -> bool {
         let Some((_, state)) = &mut self.stream else { return false };
         // A piece at a time, so that it is still in the processor's cache when it is decoded.
-        const PIECE: u32 = 512 << 10;
+        const PIECE: u32 = 256 << 10;
         self.chunk.resize(PIECE as usize, 0);
+        // Growing wasm memory is slow, and the allocator would do it for every few pages.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
         for start in (0..chunk.length()).step_by(PIECE as usize) {
             let piece = chunk.subarray(start, start + PIECE);
             let bytes = &mut self.chunk[..piece.length() as usize];

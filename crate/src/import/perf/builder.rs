@@ -90,14 +90,11 @@ impl Builder {
 
 impl SampleSink for Builder {
     fn frame(&mut self, line: &FrameLine) -> u32 {
-        let (module, kind) = (line.module_name(), line.kind());
-        join(
-            &mut self.scratch,
-            &[line.symbol.unwrap_or_default(), module.unwrap_or_default(), &[kind as u8]],
-        );
+        let (symbol, module) = (line.symbol.unwrap_or_default(), line.module.unwrap_or_default());
+        join(&mut self.scratch, &[symbol, module, &[line.has_kernel_address().into()]]);
         let frames = &mut self.frames;
         let frame = self.known_frames.get_or_insert(&self.scratch, || {
-            let module = module.map(text);
+            let (module, kind) = (line.module_name().map(text), line.kind());
             let name = match (line.symbol.map(text), &module) {
                 (Some(symbol), _) => demangle(&symbol, Parameters::Omit).unwrap_or(symbol),
                 (None, Some(module)) if module.starts_with('[') => module.clone(),

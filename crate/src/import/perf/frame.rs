@@ -50,10 +50,13 @@ impl<'a> FrameLine<'a> {
         module.rsplit(|&byte| byte == b'/').next()
     }
 
+    pub fn has_kernel_address(&self) -> bool {
+        self.address.len() == 16 && self.address.starts_with(b"ff")
+    }
+
     pub fn kind(&self) -> FrameKind {
         let name = self.module_name().unwrap_or_default();
-        let is_kernel_address =
-            self.address.len() == 16 && self.address.starts_with(b"ff") && name != b"[vsyscall]";
+        let is_kernel_address = self.has_kernel_address() && name != b"[vsyscall]";
         if self.module == Some(b"inlined") {
             FrameKind::Inlined
         } else if name.starts_with(b"perf-") && name.ends_with(b".map")

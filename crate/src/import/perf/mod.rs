@@ -107,9 +107,9 @@ impl<S: SampleSink> Scanner<S> {
             .collect()
     }
 
-    /// Reads the frame lines at the start of `text` that have been seen before.
+    /// Reads the frame lines at the start of `text`.
     #[inline(never)]
-    fn known_frames(&mut self, text: &[u8]) -> usize {
+    fn frame_lines(&mut self, text: &[u8]) -> usize {
         let (mut used, count) = (0, self.tokens.len());
         while text.get(used) == Some(&b'\t') {
             let rest = &text[used..];
@@ -119,7 +119,7 @@ impl<S: SampleSink> Scanner<S> {
                 Some(length) => (guess, length),
                 None => {
                     let length = line_length(rest);
-                    let Some(position) = self.known.find(&rest[..length]) else { break };
+                    let Some(position) = self.position(&rest[..length]) else { break };
                     self.follow_with(position, &rest[..length]);
                     (position, length)
                 }
@@ -140,14 +140,19 @@ impl<S: SampleSink> Scanner<S> {
         }
     }
 
-    fn token(&mut self, text: &[u8]) -> Option<u32> {
-        self.previous = match self.known.find(text) {
-            Some(position) => position,
-            None => {
+    /// Where a frame's text is among the known ones; nothing if it is no frame.
+    fn position(&mut self, text: &[u8]) -> Option<usize> {
+        self.known.find(text).map_or_else(
+            |hash| {
                 let token = self.sink.frame(&FrameLine::parse(text)?);
-                self.known.insert(text, KnownLine { token, next: NO_LINE as u32 })
-            }
-        };
+                Some(self.known.insert(text, hash, KnownLine { token, next: NO_LINE as u32 }))
+            },
+            Some,
+        )
+    }
+
+    fn token(&mut self, text: &[u8]) -> Option<u32> {
+        self.previous = self.position(text)?;
         Some(self.known.value(self.previous).token)
     }
 
@@ -277,7 +282,7 @@ impl<S: SampleSink> Sink for Scanner<S> {
         let mut used = 0;
         while used < text.len() {
             if text[used] == b'\t' && self.open != Open::Nothing && self.candidate.is_none() {
-                let length = self.known_frames(&text[used..]);
+                let length = self.frame_lines(&text[used..]);
                 if length > 0 {
                     (used, self.after_blank) = (used + length, false);
                     continue;

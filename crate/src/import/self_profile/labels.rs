@@ -22,13 +22,12 @@ impl Meaning {
 /// Where an id's [`Meaning`] is: a virtual id itself, or above those a place in a list.
 pub type Slot = u32;
 const FIRST_LISTED: Slot = METADATA_STRING_ID as Slot;
-const BLOCK: usize = 64;
+const BLOCK: usize = 256;
 
 #[derive(Default)]
 pub struct Meanings {
     /// By virtual id, in blocks that are made on use, so that one large id costs little.
-    block_of: Vec<u32>,
-    blocks: Column<Meaning>,
+    blocks: Vec<Option<Box<[Meaning; BLOCK]>>>,
     listed: Column<Meaning>,
 }
 
@@ -42,30 +41,27 @@ impl Meanings {
         if let Some(listed) = slot.checked_sub(FIRST_LISTED) {
             return self.listed[listed as usize];
         }
-        match self.block_of.get(slot as usize / BLOCK) {
-            Some(&block) if block != u32::MAX => {
-                self.blocks[block as usize + slot as usize % BLOCK]
-            }
+        match self.blocks.get(slot as usize / BLOCK) {
+            Some(Some(block)) => block[slot as usize % BLOCK],
             _ => Meaning::UNMAPPED,
         }
     }
 
-    #[inline]
-    pub fn get_mut(&mut self, slot: Slot) -> &mut Meaning {
+    #[inline(always)]
+    pub fn set(&mut self, slot: Slot, meaning: Meaning) {
         if let Some(listed) = slot.checked_sub(FIRST_LISTED) {
-            return &mut self.listed[listed as usize];
+            self.listed[listed as usize] = meaning;
+        } else if let Some(Some(block)) = self.blocks.get_mut(slot as usize / BLOCK) {
+            block[slot as usize % BLOCK] = meaning;
+        } else {
+            self.add_block(slot as usize / BLOCK)[slot as usize % BLOCK] = meaning;
         }
-        let index = slot as usize / BLOCK;
-        if self.block_of.get(index).is_none_or(|&block| block == u32::MAX) {
-            self.add_block(index);
-        }
-        &mut self.blocks[self.block_of[index] as usize + slot as usize % BLOCK]
     }
 
-    fn add_block(&mut self, index: usize) {
-        self.block_of.resize(self.block_of.len().max(index + 1), u32::MAX);
-        self.block_of[index] = self.blocks.len() as u32;
-        (0..BLOCK).for_each(|_| self.blocks.push(Meaning::UNMAPPED));
+    #[cold]
+    fn add_block(&mut self, index: usize) -> &mut [Meaning; BLOCK] {
+        self.blocks.resize(self.blocks.len().max(index + 1), None);
+        self.blocks[index].insert(Box::new([Meaning::UNMAPPED; BLOCK]))
     }
 
     #[inline]

@@ -27,6 +27,10 @@ pub struct SelfProfile {
     events: Events,
     event_records: Records,
     index_records: Records,
+    /// The stream of the page that is being read, and how much of it is yet to come.
+    open_page: Option<(PageTag, usize)>,
+    /// By stream. A page is written when it is full or at exit, so a full last one betrays a killed compiler.
+    ends_full: [bool; 3],
     /// Why reading stopped early.
     damage: Option<String>,
 }
@@ -36,8 +40,6 @@ pub struct SelfProfile {
 struct Records {
     bytes_seen: u64,
     partial: Vec<u8>,
-    /// A page is written when it is full or at exit, so a full last page betrays a killed compiler.
-    last_page_was_full: bool,
 }
 
 impl Records {
@@ -49,7 +51,6 @@ impl Records {
     ) -> Result<()> {
         let header = (FILE_HEADER_SIZE as u64).saturating_sub(self.bytes_seen) as usize;
         self.bytes_seen += page.len() as u64;
-        self.last_page_was_full = page.len() + size > PAGE_BYTES;
         let mut page = page.get(header..).unwrap_or_default();
         if !self.partial.is_empty() {
             let missing;
@@ -75,6 +76,8 @@ impl SelfProfile {
             events: Events::default(),
             event_records: Records::default(),
             index_records: Records::default(),
+            open_page: None,
+            ends_full: [false; 3],
             damage: None,
         }
     }
@@ -96,6 +99,19 @@ impl SelfProfile {
         };
         self.strings.id_bytes = self.id_bytes;
         Ok(())
+    }
+
+    /// Returns its own length.
+    fn page_header(&mut self, header: &[u8; PAGE_HEADER_BYTES], offset: u64) -> usize {
+        let length = integer::<4>(header, 1) as usize;
+        match PageTag::try_from(header[0]).ok().filter(|_| length <= PAGE_BYTES) {
+            Some(tag) => {
+                self.open_page = (length > 0).then_some((tag, length));
+                self.ends_full[tag as usize] = length + 2 * self.id_bytes > PAGE_BYTES - 16 * usize::from(tag == PageTag::Events);
+            }
+            None => self.damage = Some(format!("The file is damaged at byte {}; the rest is left out.", grouped(offset))),
+        }
+        PAGE_HEADER_BYTES
     }
 
     fn page(&mut self, tag: PageTag, page: &[u8], file_offset: u64) -> Result<()> {
@@ -139,8 +155,8 @@ impl SelfProfile {
             format!("{unfinished}: it has times and nesting, but no names. {running}")
         } else if self.index_records.bytes_seen == 0 {
             format!("{unfinished}: queries and the last activities have no names. {running}")
-        } else if self.event_records.last_page_was_full
-            || self.index_records.last_page_was_full
+        } else if self.ends_full[PageTag::Events as usize]
+            || self.ends_full[PageTag::StringIndex as usize]
             || self.strings.has_dangling_ids
         {
             format!("{unfinished}, it seems: the last events or names are missing. {running}")
@@ -165,28 +181,23 @@ impl Sink for SelfProfile {
             used = FILE_HEADER_SIZE;
         }
         while used < bytes.len() && self.damage.is_none() {
-            let at = grouped(self.offset + used as u64);
-            let cut = || Some(format!("The file is cut short, inside the page at byte {at}."));
-            let Some(header) = bytes.get(used..used + PAGE_HEADER_BYTES) else {
-                self.damage = cut().filter(|_| last);
-                break;
-            };
-            let length = integer::<4>(header, 1) as usize;
-            let Some(tag) = PageTag::try_from(header[0]).ok().filter(|_| length <= PAGE_BYTES)
-            else {
-                self.damage =
-                    Some(format!("The file is damaged at byte {at}; the rest is left out."));
-                break;
-            };
-            let start = used + PAGE_HEADER_BYTES;
-            if start + length > bytes.len() {
-                if !last {
-                    break;
+            let (rest, offset) = (&bytes[used..], self.offset + used as u64);
+            used += match self.open_page.take() {
+                // A page is taken in pieces, as it comes, which saves copying it together.
+                Some((tag, missing)) => {
+                    let length = missing.min(rest.len());
+                    self.open_page = (length < missing).then_some((tag, missing - length));
+                    self.page(tag, &rest[..length], offset)?;
+                    length
                 }
-                self.damage = cut();
-            }
-            used = bytes.len().min(start + length);
-            self.page(tag, &bytes[start..used], self.offset + start as u64)?;
+                None => match rest.first_chunk() {
+                    Some(header) => self.page_header(header, offset),
+                    None => break,
+                },
+            };
+        }
+        if last && self.damage.is_none() && (used < bytes.len() || self.open_page.is_some()) {
+            self.damage = Some("The file is cut short, in the middle of a page.".to_owned());
         }
         self.offset += used as u64;
         Ok(if self.damage.is_some() { bytes.len() } else { used })

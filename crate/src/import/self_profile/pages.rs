@@ -61,36 +61,46 @@ impl Pages {
                 && let Some(oldest) = self.resident.pop_front()
             {
                 buffer = std::mem::take(&mut self.pages[oldest].bytes);
-                self.resident_bytes -= buffer.len();
+                self.resident_bytes -= self.pages[oldest].length;
             }
             self.resident.push_back(index);
             self.resident_bytes += length;
         }
         buffer.clear();
-        buffer.reserve_exact(length.next_power_of_two());
+        buffer.reserve_exact(length);
         buffer
+    }
+
+    /// As [`Self::bytes_from`], but none if the page is in the file only.
+    #[inline(always)]
+    pub fn resident_from(&mut self, address: u64) -> &[u8] {
+        if address >= self.end {
+            return &[];
+        }
+        let page = &self.pages[self.current];
+        if address.wrapping_sub(page.address) >= page.length as u64 {
+            self.find(address);
+        }
+        let page = &self.pages[self.current];
+        page.bytes.get((address - page.address) as usize..).unwrap_or_default()
+    }
+
+    fn find(&mut self, address: u64) {
+        self.current = self.pages.partition_point(|page| page.address <= address) - 1;
     }
 
     /// The bytes from `address` to the end of its page; none past the end of the stream.
     #[inline]
     pub fn bytes_from(&mut self, address: u64) -> Result<&[u8]> {
-        if address >= self.end {
-            return Ok(&[]);
+        if address < self.end && self.resident_from(address).is_empty() {
+            self.read_again(self.current)?;
         }
-        let page = &self.pages[self.current];
-        if address.wrapping_sub(page.address) >= page.bytes.len() as u64 {
-            self.turn_to(address)?;
-        }
-        let page = &self.pages[self.current];
-        Ok(&page.bytes[(address - page.address) as usize..])
+        Ok(self.resident_from(address))
     }
 
-    fn turn_to(&mut self, address: u64) -> Result<()> {
-        let index = self.pages.partition_point(|page| page.address <= address) - 1;
+    fn read_again(&mut self, index: usize) -> Result<()> {
         let Page { length, file_offset, .. } = self.pages[index];
-        if self.pages[index].bytes.is_empty()
-            && let Some(file) = self.file.clone()
-        {
+        if let Some(file) = self.file.clone() {
             let mut bytes = vec![0; length];
             if let Err(error) = file.read_at(file_offset, &mut bytes) {
                 fail!(
@@ -102,7 +112,6 @@ impl Pages {
             self.make_room(index, length);
             self.pages[index].bytes = bytes;
         }
-        self.current = index;
         Ok(())
     }
 

@@ -13,6 +13,8 @@ use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 const SEPARATOR: u8 = measureme::event_id::SEPARATOR_BYTE.as_bytes()[0];
 const RECENT_IDS: usize = 1024;
+/// Two references, a separator and a terminator.
+const USUAL_BYTES: usize = 20;
 
 pub struct Strings {
     pub id_bytes: usize,
@@ -80,33 +82,47 @@ impl Strings {
         self.resolve_available()
     }
 
+    #[inline(never)]
     pub fn add_index<const ID: usize>(&mut self, records: &[u8]) {
         for record in records.chunks_exact(2 * ID) {
             let id = integer::<ID>(record, 0);
             let target = integer::<ID>(record, ID).saturating_add(FIRST_REGULAR_STRING_ID);
             if Meanings::is_virtual(id) {
-                let rest = self.wide.pack(target);
-                *self.meanings.get_mut(id as Slot) = Meaning { label: NameId::NONE, rest };
-                self.waiting.push_back(id as Slot);
+                let meaning = self.meaning_or_wait(target);
+                self.meanings.set(id as Slot, meaning);
+                if meaning.label.is_none() {
+                    self.waiting.push_back(id as Slot);
+                }
             } else if id == METADATA_STRING_ID {
                 self.metadata_id = Some(target);
             }
         }
     }
 
+    #[inline(always)]
+    fn meaning_or_wait(&mut self, id: u64) -> Meaning {
+        self.usual_meaning(id).unwrap_or_else(|| Meaning { label: NameId::NONE, rest: self.wide.pack(id) })
+    }
+
     /// Where the meaning of an event's id will be.
-    #[inline]
+    #[inline(always)]
     pub fn slot(&mut self, id: u64) -> Slot {
-        if Meanings::is_virtual(id) {
-            return id as Slot;
+        let recent = self.recent[id as usize % RECENT_IDS];
+        match id {
+            _ if Meanings::is_virtual(id) => id as Slot,
+            _ if recent.0 == id => recent.1,
+            _ => self.new_slot(id),
         }
-        let recent = &mut self.recent[id as usize % RECENT_IDS];
-        if recent.0 != id {
-            let meaning = Meaning { label: NameId::NONE, rest: self.wide.pack(id) };
-            *recent = (id, self.meanings.list(meaning));
-            self.waiting.push_back(recent.1);
+    }
+
+    fn new_slot(&mut self, id: u64) -> Slot {
+        let meaning = self.meaning_or_wait(id);
+        let slot = self.meanings.list(meaning);
+        if meaning.label.is_none() {
+            self.waiting.push_back(slot);
         }
-        recent.1
+        self.recent[id as usize % RECENT_IDS] = (id, slot);
+        slot
     }
 
     pub fn resolve_available(&mut self) -> Result<()> {
@@ -130,7 +146,7 @@ impl Strings {
                         Err(stop) => return Err(stop.into_error()),
                     };
                 }
-                *self.meanings.get_mut(slot) = previous.1;
+                self.meanings.set(slot, previous.1);
             }
             self.waiting.pop_front();
         }
@@ -144,23 +160,28 @@ impl Strings {
         Ok(())
     }
 
+    /// What rustc writes: a reference to a label that has been seen, a separator, and references to
+    /// arguments. Nothing for any other string, or if its page is not at hand.
+    #[inline(always)]
+    fn usual_meaning(&mut self, id: u64) -> Option<Meaning> {
+        let width = self.id_bytes;
+        let bytes = self.pages.resident_from(id.checked_sub(FIRST_REGULAR_STRING_ID)?);
+        let bytes: &[u8; USUAL_BYTES] = bytes.first_chunk()?;
+        if (bytes[0], bytes[width + 1]) != (STRING_REF_TAG, SEPARATOR) {
+            return None;
+        }
+        let label = *self.labels.get(&read_id(&bytes[1..], width))?;
+        let key = match (bytes[width + 2], bytes[2 * width + 3]) {
+            (STRING_REF_TAG, TERMINATOR) => read_id(&bytes[width + 3..], width),
+            _ => id + width as u64 + 2,
+        };
+        Some(Meaning { label, rest: self.wide.pack(key) })
+    }
+
     #[inline]
     fn meaning(&mut self, id: u64) -> Result<Meaning, Stop> {
-        let width = self.id_bytes;
-        if let Some(address) = id.checked_sub(FIRST_REGULAR_STRING_ID) {
-            let bytes = self.pages.bytes_from(address)?;
-            // What rustc writes: a reference to the label, a separator, and references to arguments.
-            if bytes.len() > 2 * width + 3
-                && (bytes[0], bytes[width + 1]) == (STRING_REF_TAG, SEPARATOR)
-                && let Some(&label) = self.labels.get(&read_id(&bytes[1..], width))
-            {
-                let rest = &bytes[width + 2..];
-                let key = match (rest[0], rest[width + 1]) {
-                    (STRING_REF_TAG, TERMINATOR) => read_id(&rest[1..], width),
-                    _ => id + width as u64 + 2,
-                };
-                return Ok(Meaning { label, rest: self.wide.pack(key) });
-            }
+        if let Some(meaning) = self.usual_meaning(id) {
+            return Ok(meaning);
         }
         match self.labels.get(&id) {
             Some(&label) => Ok(Meaning { label, rest: KeyId::NONE }),
@@ -192,11 +213,8 @@ impl Strings {
             && after == id + self.id_bytes as u64 + 2
         {
             self.labels.insert(read_id(&first[1..], self.id_bytes), label);
-            if first.len() > 2 * self.id_bytes + 3 {
-                return self.meaning(id);
-            }
         }
-        Ok(Meaning { label, rest: self.wide.pack(after) })
+        Ok(self.usual_meaning(id).unwrap_or_else(|| Meaning { label, rest: self.wide.pack(after) }))
     }
 
     pub fn label(&mut self, text: &str) -> NameId {

@@ -1,0 +1,103 @@
+use crate::generate::one_query;
+use crate::support::*;
+
+#[test]
+fn folders_diff_crate_by_crate() {
+    let [before, after] = ["before", "after"].map(|it| fixture(&format!("rustc/build-{it}")));
+    let crates = rows(&["diff", &before, &after, "--by", "crate"]);
+    assert_eq!(crates.names(), ["shop", "till"]);
+    assert!(crates.0.iter().all(|row| row["status"] == ""));
+    let items = rows(&["diff", &before, &after, "--by", "item"]);
+    assert_eq!(items.names()[0], "shop::checkout::validate_order");
+    assert_eq!((items.get("shop::checkout::validate_order", "self_base") + 50_000) / 100_000, 3607);
+    let parts: i64 =
+        files_under(&before).iter().map(|file| rows(&["summarize", file]).sum("self")).sum();
+    assert_eq!(rows(&["summarize", &before]).sum("self"), parts);
+}
+
+#[test]
+fn crates_of_one_name_are_kept_apart_and_bystanders_are_listed() {
+    let folder = tempfile::tempdir().unwrap();
+    let commands = [
+        "--crate-name build_script_build /registry/serde-1.0.2/build.rs",
+        "--crate-name build_script_build /registry/proc-macro2-1.0.9/build.rs",
+        "--crate-name syn /registry/syn-1.0.109/src/lib.rs",
+        "--crate-name syn /registry/syn-2.0.1/src/lib.rs",
+        "--crate-name app src/lib.rs --crate-type lib",
+        "--crate-name app src/main.rs --crate-type bin",
+        "- --crate-name ___ --print=file-names",
+    ];
+    for (position, command) in commands.iter().enumerate() {
+        write(folder.path(), &position.to_string(), one_query(command, 100 - position as u64));
+    }
+    write(folder.path(), "notes.txt", "These were recorded on Monday.\n");
+    write(folder.path(), "broken", b"MMPD\x09\0\0\0");
+    let path = folder.path().to_str().unwrap();
+    run(&["summarize", &format!("{path}/0"), "--json"]).ok();
+    let result = run(&["summarize", path, "--by", "crate", "--format", "json"]);
+    let crates = result
+        .says("cargo probing")
+        .says("notes.txt: This is not a profile")
+        .says("broken: This is a self-profile header")
+        .says("0.json: Its format")
+        .rows();
+    let titles = [
+        "build script of serde",
+        "build script of proc-macro2",
+        "syn (syn-1.0.109)",
+        "syn (syn-2.0.1)",
+        "app (lib)",
+        "app (bin)",
+    ];
+    assert_eq!(crates.names(), titles);
+    run(&["diff", path, path, "--fail-above", "5"]).fails(1, "incomplete or unreadable");
+}
+
+#[test]
+fn repeated_runs_have_a_spread_and_a_mean() {
+    let folder = tempfile::tempdir().unwrap();
+    for (run, nanoseconds) in [100, 130, 400].into_iter().enumerate() {
+        write(
+            folder.path(),
+            &run.to_string(),
+            one_query(&format!("--crate-name a -Zself-profile=run{run}"), nanoseconds),
+        );
+    }
+    let path = folder.path().to_str().unwrap();
+    let spread = rows(&["runs", path]);
+    assert_eq!(
+        ["median", "min", "max", "range"].map(|column| spread.get("analysis", column)),
+        [130, 100, 400, 300]
+    );
+    assert_eq!(rows(&["summarize", path]).get("analysis", "self"), 210);
+    run(&["runs", &format!("{path}/0")]).fails(1, "two or more runs");
+}
+
+#[test]
+fn runs_of_one_build_split_in_two_give_no_findings() {
+    let runs = files_under(&fixture("rustc/repeat"));
+    for (first, second) in (0..5).flat_map(|first| (0..first).map(move |second| (first, second))) {
+        let folder = tempfile::tempdir().unwrap();
+        for (run, path) in runs.iter().enumerate() {
+            let side = if run == first || run == second { "base" } else { "change" };
+            write(folder.path(), &format!("{side}/{run}"), std::fs::read(path).unwrap());
+        }
+        let [base, change] =
+            ["base", "change"].map(|side| folder.path().join(side).display().to_string());
+        let diff = rows(&["diff", &base, &change]);
+        assert!(diff.0.len() > 300 && diff.0.iter().all(|row| row["above_noise"] == ""));
+    }
+}
+
+#[test]
+fn a_real_change_is_above_the_noise() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, nanoseconds) in
+        [("a/1", 1000), ("a/2", 1040), ("a/3", 980), ("b/1", 1500), ("b/2", 1460), ("b/3", 1530)]
+    {
+        write(folder.path(), name, one_query("--crate-name a", nanoseconds));
+    }
+    let [base, change] = ["a", "b"].map(|side| folder.path().join(side).display().to_string());
+    let diff = run(&["diff", &base, &change, "--format", "json"]).says("standard errors").rows();
+    assert_eq!(diff.row("analysis")["above_noise"], "yes");
+}

@@ -1,0 +1,154 @@
+use crate::support::*;
+use selftime::rustc::{items, keys};
+
+fn shop(by: &str) -> Rows {
+    rows(&["summarize", &fixture("rustc/shop-before.mm_profdata.gz"), "--by", by])
+}
+
+#[track_caller]
+fn assert_near(nanoseconds: i64, milliseconds: f64) {
+    assert!(
+        (nanoseconds as f64 / 1e6 / milliseconds - 1.0).abs() < 0.05,
+        "{nanoseconds} ns is not {milliseconds} ms"
+    );
+}
+
+#[test]
+fn the_planted_culprits_come_out_on_top() {
+    let planted = [
+        ("shop::checkout::validate_order", 375.1, "trait solving"),
+        ("shop::ledger::reconcile", 281.7, "borrow check"),
+        ("shop_macros::price_list!", 250.1, "proc macro"),
+        ("shop::tax::TAX_SEED", 243.2, "const evaluation"),
+        ("shop::stock::{impl#3}::restock", 166.7, "const evaluation"),
+        ("shop::report::render_row", 156.4, "LLVM"),
+    ];
+    let items = shop("item");
+    for (row, (name, milliseconds, cause)) in items.0.iter().zip(planted) {
+        assert_eq!(row["name"], name);
+        assert_near(items.get(name, "self"), milliseconds);
+        assert!(row["causes"].as_str().unwrap().starts_with(cause));
+    }
+    assert!(items.0[6]["self"].as_i64().unwrap() < 5_000_000);
+}
+
+#[test]
+fn every_grouping_adds_up_to_the_total() {
+    for by in ["name", "key", "item", "module", "macro", "function", "generic", "phase", "crate"] {
+        assert_eq!(shop(by).sum("self"), 2_268_462_272, "{by}");
+    }
+}
+
+#[test]
+fn macros_generics_modules_and_phases() {
+    let macros = shop("macro");
+    assert_eq!(macros.row("shop_macros::price_list!")["place"], "shop.rs:5");
+    assert_eq!(macros.get("#[derive(shop_macros::Label)]", "count"), 1);
+    let generics = shop("generic");
+    assert_eq!(generics.get("shop::report::render_row", "instances"), 24);
+    assert_near(generics.get("shop::report::render_row", "self"), 144.6);
+    assert!(
+        shop("function").get("shop::report::render_row::<shop::report::A>", "self") < 16_000_000
+    );
+    assert_eq!(shop("module").names()[..3], ["shop::checkout", "shop::ledger", "shop_macros"]);
+    let phases = shop("phase");
+    for (phase, milliseconds) in [
+        ("Type check", 474.2),
+        ("Const evaluation", 407.7),
+        ("LLVM", 282.2),
+        ("Waiting", 529.5),
+        ("Profiler", 30.3),
+    ] {
+        assert_near(phases.get(phase, "self"), milliseconds);
+    }
+}
+
+#[test]
+fn a_diff_pairs_rows_across_builds() {
+    let [before, after] =
+        ["before", "after"].map(|it| fixture(&format!("rustc/shop-{it}.mm_profdata.gz")));
+    for by in ["item", "module", "function", "generic", "macro", "phase"] {
+        let diff = rows(&["diff", &before, &after, "--by", by]);
+        assert_eq!(diff.sum("self"), -387_462_802);
+        assert!(
+            diff.0
+                .iter()
+                .all(|row| row["status"] == "" || row["self"].as_i64().unwrap().abs() < 100_000),
+            "{by}"
+        );
+    }
+    let diff = rows(&["diff", &before, &after, "--by", "item"]);
+    assert_eq!(diff.names()[0], "shop::checkout::validate_order");
+    assert!(diff.get("shop::checkout::validate_order", "self_change") < 400_000);
+}
+
+#[test]
+fn rules_see_the_keys_of_a_split_frame() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = write(
+        folder.path(),
+        "rules",
+        "keep \"typeck_root(shop::ledger\"\nstart-at typeck_root\nstop-at typeck_root",
+    );
+    let out = run(&[
+        "fold",
+        &fixture("rustc/shop-before.mm_profdata.gz"),
+        "--split",
+        "typeck_root",
+        "--rules",
+        &rules,
+    ])
+    .ok();
+    let stacks: Vec<&str> = out.lines().map(|line| line.rsplit_once(' ').unwrap().0).collect();
+    assert_eq!(
+        stacks,
+        ["rustc;typeck_root(shop::ledger::post)", "rustc;typeck_root(shop::ledger::reconcile)"]
+    );
+}
+
+#[test]
+fn a_profile_without_keys_says_how_to_record_them() {
+    run(&["summarize", &fixture("rustc/shop-default.mm_profdata.gz"), "--by", "item"])
+        .fails(1, "-Zself-profile-events=default,args,llvm");
+}
+
+#[test]
+fn keys_are_cut_to_their_point() {
+    let environment = "ParamEnv { caller_bounds: [Binder { value: TraitPredicate(<T as Sized>, polarity:Positive) }] }";
+    let cases = [
+        (format!("Canonical {{ value: ParamEnvAnd {{ param_env: {environment}, value: Binder {{ value: TraitPredicate(<fn() -> Vec<T> as Into<U>>, polarity:Positive), bound_vars: [] }} }} }}"), "fn() -> Vec<T>: Into<U>"),
+        (format!("Input {{ typing_env: TypingEnv {{ param_env: {environment} }}, value: [u8; 4] }}"), "[u8; 4]"),
+        ("(Instance { def: Item(DefId(0:34 ~ shop[8ed8]::{impl#3}::restock)), args: [DefId(2:1 ~ core[667c]::X)] }, UsedItems)".to_owned(), "shop::{impl#3}::restock"),
+        ("shop::{{impl}}[1000]::f::{{closure}}".to_owned(), "shop::{impl#1000}::f::{closure#0}"),
+        ("LocalModDefId(DefId(0:26 ~ courier[5adf]::show))".to_owned(), "LocalModDefId(courier::show)"),
+        ("shop.8ed872671c626741-cgu.0\u{1e}255".to_owned(), "shop-cgu.0, 255"),
+    ];
+    for (key, point) in cases {
+        assert_eq!(keys::point(&key), point);
+    }
+}
+
+#[test]
+fn functions_become_items_and_modules() {
+    let cases = [
+        (
+            "a[8ed872671c626741]::b::row::<a[8ed872671c626741]::A, fn() -> u8>::{closure#0}",
+            "a::b::row",
+            "a::b",
+        ),
+        (
+            "<a::b::Van<u8> as core::fmt::Display>::fmt",
+            "<a::b::Van as core::fmt::Display>::fmt",
+            "a::b",
+        ),
+        ("<&[u8] as a::Parse>::parse", "<&[u8] as a::Parse>::parse", "a"),
+        ("<a::Van>::load", "<a::Van>::load", "a"),
+        ("core::ptr::drop_in_place::h0123456789abcdef", "core::ptr::drop_in_place", "core::ptr"),
+        ("_ZN5store5TableIljEclEl", "store::Table::operator()", "store"),
+    ];
+    for (key, item, module) in cases {
+        assert_eq!(items::item(&items::function(key).unwrap()), item);
+        assert_eq!(items::module(item), module);
+    }
+    assert_eq!(items::function("<unnamed loop>"), None);
+}

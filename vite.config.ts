@@ -27,7 +27,10 @@ const contentSecurityPolicy: Plugin = {
       "form-action 'none'",
     ];
     const meta = `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}" />`;
-    writeFileSync(page, html.replace("<title>", () => `${meta}\n    <title>`));
+    writeFileSync(
+      page,
+      html.replace("<title>", () => `${meta}\n    <title>`),
+    );
   },
 };
 

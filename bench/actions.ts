@@ -10,7 +10,11 @@ function timeAction(page: Page, action: string): Promise<number> {
   return page.evaluate(`new Promise(async (resolve, reject) => {
     const start = performance.now();
     let [quiet, end] = [0, 0];
-    await (${action});
+    try {
+      await (${action});
+    } catch (error) {
+      reject(error);
+    }
     const frame = () => requestAnimationFrame(() => setTimeout(() => {
       if (document.querySelector(".failure")) reject(new Error(document.querySelector(".failure").textContent));
       quiet = document.querySelector('[aria-busy="true"]') ? 0 : quiet + 1;
@@ -21,31 +25,44 @@ function timeAction(page: Page, action: string): Promise<number> {
   })`) as Promise<number>;
 }
 
+function offers(page: Page, tabOrGrouping: string): Promise<boolean> {
+  return page.$$eval(
+    "[role=tab], option",
+    (all, wanted) => all.some((it) => it.id === wanted || ("value" in it && it.value === wanted)),
+    tabOrGrouping,
+  );
+}
+
 const go = (view: string): string => `location.hash = ${JSON.stringify(`v=1&${view}`)}`;
 const RULES = `rules=${encodeURIComponent("hide /^(core|mir)/\ncollapse-recursion")}`;
 const RANGE = "from=100000000&to=300000000";
 const EXPORT = `new Promise((resolve) => {
   HTMLAnchorElement.prototype.click = resolve;
   document.querySelector(".bar > button").click();
-  setTimeout(() => document.querySelector("[role=menuitem]").click());
+  queueMicrotask(function choose() {
+    const item = document.querySelector("[role=menuitem]");
+    item ? item.click() : setTimeout(choose);
+  });
 })`;
 
 /** Each with the tab or grouping that it needs, if any. */
 const ACTIONS: [string, string, string?][] = [
   ["summary", go("tab=summary")],
   ["sort", go("tab=summary&sort=name")],
-  ["search", go("tab=summary&search=type")],
+  ["search", go("tab=summary&search=/[e1]/")],
   ["export CSV", EXPORT],
-  ["select a row", `(${go("tab=summary&search=e")}, document.querySelector("tbody tr").click())`],
+  ["select a row", `document.querySelector("tbody tr").click()`],
   ["rules", go(`tab=summary&${RULES}`)],
-  ["range", go(`tab=summary&${RANGE}`), "#tab-timeline"],
-  ["latency", go("tab=latency&recursive=1"), "#tab-latency"],
+  ["range", go(`tab=summary&${RANGE}`), "tab-timeline"],
+  ["latency", go("tab=latency&recursive=1"), "tab-latency"],
   ["chart", go("tab=chart")],
   ["inverted", go("tab=chart&inverted=1")],
-  ["timeline", go("tab=timeline"), "#tab-timeline"],
+  ["timeline", go("tab=timeline"), "tab-timeline"],
   ["back to summary", go("tab=summary")],
-  ...["module", "phase", "item", "macro", "function", "generic", "key"].map((by): [string, string, string] => [`by ${by}`, go(`tab=summary&by=${by}`), `option[value=${by}]`]),
-  ["by key, again", `(${go("tab=summary")}, ${go("tab=summary&by=key&sort=count")})`, "option[value=key]"],
+  ...["module", "phase", "item", "macro", "function", "generic", "key"].map(
+    (by): [string, string, string] => [`by ${by}`, go(`tab=summary&by=${by}`), by],
+  ),
+  ["by key, again", `(${go("tab=summary")}, ${go("tab=summary&by=key&sort=count")})`, "key"],
 ];
 
 const SUBJECTS: Record<string, () => string> = {
@@ -64,21 +81,37 @@ export async function actions(browser: Browser, wanted: RegExp): Promise<void> {
   for (const [, input] of subjects) {
     const [page] = await loadedPage(browser, input());
     const column: (string | number)[] = [];
-    for (const [, action, needs] of ACTIONS) column.push(!needs || (await page.$(needs)) ? await timeAction(page, action) : "");
+    for (const [, action, needs] of ACTIONS)
+      column.push(!needs || (await offers(page, needs)) ? await timeAction(page, action) : "");
     columns.push(column);
     await page.close();
   }
-  heading("Actions on the page, in ms, each the first time", "Action", ...subjects.map(([title]) => title));
-  for (const [at, [title]] of ACTIONS.entries()) row(title, ...columns.map((column) => column[at] ?? ""));
+  heading(
+    "Actions on the page, in ms, each the first time",
+    "Action",
+    ...subjects.map(([title]) => title),
+  );
+  for (const [at, [title]] of ACTIONS.entries())
+    row(title, ...columns.map((column) => column[at] ?? ""));
   const page = await openPage(browser);
-  console.log(`\nReady for a drop after ${await page.evaluate(`performance.getEntriesByName("ready")[0].startTime.toFixed(0)`)} ms.`);
+  console.log(
+    `\nReady for a drop after ${await page.evaluate(`performance.getEntriesByName("ready")[0].startTime.toFixed(0)`)} ms.`,
+  );
   await page.close();
 }
 
 export function commands(): void {
   heading("Commands on the 250 MB self-profile, loading included", "Command", "ms", "MB");
   const groupings = ["phase", "item", "generic", "key"].map((by) => `summarize --by ${by}`);
-  const others = ["summarize --preset no-rust-std", "summarize --from 1s --to 2s", `diff ${largeProfile()}`, "account", "fold", "chart", "trace"];
+  const others = [
+    "summarize --preset no-rust-std",
+    "summarize --from 1s --to 2s",
+    `diff ${largeProfile()}`,
+    "account",
+    "fold",
+    "chart",
+    "trace",
+  ];
   for (const command of [...groupings, ...others]) {
     const { ms, megabytes } = timeCommand([selftime, ...command.split(" "), largeProfile()]);
     row(`\`${command.replace(/ \/.*/, "")}\``, ms, megabytes);
@@ -109,7 +142,11 @@ export async function frames(browser: Browser): Promise<void> {
   const views: [string, () => string, string][] = [
     ["chart, a million nodes", millionNodes, "tab=chart"],
     ["chart, a million nodes, inverted", millionNodes, "tab=chart&inverted=1"],
-    ["timeline, ten million spans", repeatedProfile("keys-x4.mm_profdata", largeProfile, 4), "tab=timeline"],
+    [
+      "timeline, ten million spans",
+      repeatedProfile("keys-x4.mm_profdata", largeProfile, 4),
+      "tab=timeline",
+    ],
     ["timeline, perf deep", inputs.deepPerf, "tab=timeline"],
   ];
   for (const [title, input, view] of views) {
@@ -117,7 +154,10 @@ export async function frames(browser: Browser): Promise<void> {
     await page.evaluate(go(view));
     await settle(page);
     const times = await timeFrames(page);
-    row(title, ...[0.5, 0.95, 0.999].map((rank) => (times[Math.floor(times.length * rank)] ?? 0).toFixed(1)));
+    row(
+      title,
+      ...[0.5, 0.95, 0.999].map((rank) => (times[Math.floor(times.length * rank)] ?? 0).toFixed(1)),
+    );
     await page.close();
   }
 }

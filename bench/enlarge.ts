@@ -19,7 +19,10 @@ export function repeatedProfile(name: string, source: () => string, copies: numb
   return recipe(name, (path) => {
     const profile = fs.readFileSync(source());
     const pages = [...pagesOf(profile)];
-    const stringBytes = pages.reduce((sum, { stream, page }) => sum + (stream === STRINGS ? page.length - 5 : 0), 0);
+    const stringBytes = pages.reduce(
+      (sum, { stream, page }) => sum + (stream === STRINGS ? page.length - 5 : 0),
+      0,
+    );
     fs.writeFileSync(path, profile);
     for (let copy = 1; copy < copies; copy++) {
       const [ids, addresses] = [BigInt(copy * 2_000_000), BigInt(copy * stringBytes)];
@@ -30,7 +33,8 @@ export function repeatedProfile(name: string, source: () => string, copies: numb
         started.add(stream);
         const page = Buffer.concat([original.subarray(0, 5), original.subarray(5 + header)]);
         page.writeUInt32LE(page.length - 5, 1);
-        const shift = (at: number, by: bigint) => page.writeBigUInt64LE(page.readBigUInt64LE(at) + by, at);
+        const shift = (at: number, by: bigint) =>
+          page.writeBigUInt64LE(page.readBigUInt64LE(at) + by, at);
         const isVirtual = (at: number): boolean => page.readBigUInt64LE(at) <= LAST_VIRTUAL_ID;
         for (let at = 5; stream === EVENTS && at < page.length; at += 32) {
           shift(at + 8, isVirtual(at + 8) ? ids : addresses);
@@ -47,7 +51,9 @@ export function repeatedProfile(name: string, source: () => string, copies: numb
 }
 
 export function repeatedText(name: string, source: () => string, copies: number): () => string {
-  return recipe(name, (path) => shell(`for copy in $(seq ${copies}); do cat ${source()}; done > ${path}`));
+  return recipe(name, (path) =>
+    shell(`for copy in $(seq ${copies}); do cat ${source()}; done > ${path}`),
+  );
 }
 
 /** Each copy is another process. */
@@ -56,7 +62,11 @@ export function repeatedTrace(name: string, source: () => string, copies: number
     const text = fs.readFileSync(source(), "latin1");
     const events = text.slice(text.indexOf("[") + 1, text.lastIndexOf("]"));
     for (let copy = 1; copy <= copies; copy++) {
-      fs.appendFileSync(path, (copy === 1 ? "[" : ",") + events.replaceAll('"pid":', `"pid":${copy}`), "latin1");
+      fs.appendFileSync(
+        path,
+        (copy === 1 ? "[" : ",") + events.replaceAll('"pid":', `"pid":${copy}`),
+        "latin1",
+      );
     }
     fs.appendFileSync(path, "]");
   });
@@ -64,14 +74,18 @@ export function repeatedTrace(name: string, source: () => string, copies: number
 
 export function longXrayLog(name: string, args: string): () => string {
   return recipe(name, (path) => {
-    shell(`rm -f log.*; XRAY_OPTIONS=xray_logfile_base=log. ${xrayProgram()} ${args} 2> /dev/null; mv log.* ${path}`);
+    shell(
+      `rm -f log.*; XRAY_OPTIONS=xray_logfile_base=log. ${xrayProgram()} ${args} 2> /dev/null; mv log.* ${path}`,
+    );
   });
 }
 
 /** 500 crates and 10 GB: real profiles, each with another `-C metadata`. */
 export const largeBuild = recipe("build-500", (path) => {
   fs.mkdirSync(path, { recursive: true });
-  const sources = ["regex", "memchr", "quote", "regex", "quote"].map((crate) => fs.readFileSync(crateOf(keyedBuild(), crate)));
+  const sources = ["regex", "memchr", "quote", "regex", "quote"].map((crate) =>
+    fs.readFileSync(crateOf(keyedBuild(), crate)),
+  );
   for (let crate = 0; crate < 500; crate++) {
     const profile = sources[crate % sources.length] as Buffer;
     profile.write(`${crate}`.padStart(4, "0"), profile.indexOf(" metadata=") + " metadata=".length);
@@ -86,8 +100,10 @@ export const millionNodes = recipe("million.folded", (path) => {
     state = (state * 48271) % 2147483647;
     return state / 2147483647;
   };
-  const frame = (_: unknown, depth: number): string => `module${depth}::function${Math.floor(random() ** 6 * 12)}`;
-  const line = (): string => `${Array.from({ length: 20 + Math.floor(random() * 20) }, frame).join(";")} ${1 + Math.floor(random() ** 8 * 1000)}\n`;
+  const frame = (_: unknown, depth: number): string =>
+    `module${depth}::function${Math.floor(random() ** 6 * 12)}`;
+  const line = (): string =>
+    `${Array.from({ length: 20 + Math.floor(random() * 20) }, frame).join(";")} ${1 + Math.floor(random() ** 8 * 1000)}\n`;
   fs.writeFileSync(path, Array.from({ length: 50_000 }, line).join(""));
 });
 

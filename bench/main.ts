@@ -6,7 +6,14 @@ import { actions, commands, frames } from "./actions.ts";
 import { loads } from "./loads.ts";
 import { endurance, scale } from "./scale.ts";
 
-const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = { loads, actions, commands, frames, scale, endurance };
+const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = {
+  loads,
+  actions,
+  commands,
+  frames,
+  scale,
+  endurance,
+};
 const [names = "loads,actions,commands,frames", pattern = ""] = process.argv.slice(2);
 
 run("cargo", ["build", "-q", "--release", "--bins", "--examples"]);

@@ -15,8 +15,12 @@ export interface Sample {
 export const selftime: string = join(root, "target/release/selftime");
 
 export function median(samples: Sample[]): Sample {
-  const middle = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-  return { ms: middle(samples.map((it) => it.ms)), megabytes: middle(samples.map((it) => it.megabytes)) };
+  const middle = (values: number[]): number =>
+    values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+  return {
+    ms: middle(samples.map((it) => it.ms)),
+    megabytes: middle(samples.map((it) => it.megabytes)),
+  };
 }
 
 export function filesOf(path: string): string[] {
@@ -30,7 +34,11 @@ export function megabytesOf(path: string): number {
 /** Wall time, and peak resident memory. */
 export function timeCommand(command: string[]): Sample {
   const start = performance.now();
-  const { status, stderr } = spawnSync("/usr/bin/time", ["-f", "\n%M", ...command], { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8", maxBuffer: 1 << 28 });
+  const { status, stderr } = spawnSync("/usr/bin/time", ["-f", "\n%M", ...command], {
+    stdio: ["ignore", "ignore", "pipe"],
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
   const ms = performance.now() - start;
   if (status !== 0) throw new Error(`${command.join(" ")} failed: ${stderr.slice(-500)}`);
   return { ms, megabytes: (Number(stderr.trim().split("\n").at(-1)) * 1024) / 1e6 };
@@ -82,7 +90,9 @@ export async function timePage(browser: Browser, path: string): Promise<Sample> 
 
 export async function timeSpeedscope(browser: Browser, path: string): Promise<Sample> {
   const page = await browser.newPage();
-  await page.goto(pathToFileURL(join(root, "node_modules/speedscope/dist/release/index.html")).href);
+  await page.goto(
+    pathToFileURL(join(root, "node_modules/speedscope/dist/release/index.html")).href,
+  );
   await pause();
   const ms = await timePick(page, [path], `document.title !== "speedscope"`);
   await page.close();
@@ -112,7 +122,9 @@ export async function timeReading(browser: Browser, path: string): Promise<Sampl
 }
 
 export function row(...cells: (string | number)[]): void {
-  console.log(`| ${cells.map((cell) => (typeof cell === "number" ? cell.toFixed(0) : cell)).join(" | ")} |`);
+  console.log(
+    `| ${cells.map((cell) => (typeof cell === "number" ? cell.toFixed(0) : cell)).join(" | ")} |`,
+  );
 }
 
 export function heading(title: string, ...columns: string[]): void {

@@ -72,7 +72,9 @@ export const deepPerf = recipe("deep.perf", (path) => {
   perfScript(path, `bash -c "${check} > /dev/null; true"`, scratch);
 });
 
-export const inferno = recipe("inferno", (path) => shell(`cargo install -q inferno --root ${path}`));
+export const inferno = recipe("inferno", (path) =>
+  shell(`cargo install -q inferno --root ${path}`),
+);
 
 export const folded = recipe("deep.folded", (path) => {
   shell(`${inferno()}/bin/inferno-collapse-perf -q ${deepPerf()} > ${path}`);

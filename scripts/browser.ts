@@ -28,8 +28,13 @@ export function findBrowser(name: BrowserName): string | undefined {
 
 export function launch(name: BrowserName = "chromium"): Promise<Browser> {
   const executablePath = findBrowser(name);
-  if (!executablePath) throw new Error(`Install ${name}, or set ${name.toUpperCase()} to its path.`);
-  const shared = { executablePath, defaultViewport: { width: 1440, height: 900 }, protocolTimeout: 300_000 };
+  if (!executablePath)
+    throw new Error(`Install ${name}, or set ${name.toUpperCase()} to its path.`);
+  const shared = {
+    executablePath,
+    defaultViewport: { width: 1440, height: 900 },
+    protocolTimeout: 300_000,
+  };
   if (name === "firefox") return puppeteer.launch({ ...shared, browser: "firefox" });
   // Chromium refuses to start as root with its sandbox.
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];

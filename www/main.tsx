@@ -21,4 +21,5 @@ pool.ready.then(
 Object.assign(window, { selftimeMemory: () => pool.memoryBytes() });
 
 // The page works without it, as when only this one file was put on a server.
-if (location.protocol.startsWith("http")) navigator.serviceWorker?.register("offline.js").catch(() => {});
+if (location.protocol.startsWith("http"))
+  navigator.serviceWorker?.register("offline.js").catch(() => {});

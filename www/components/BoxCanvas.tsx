@@ -90,8 +90,13 @@ export function BoxCanvas(props: Props): VNode {
     search,
     selected: select || undefined,
   };
-  const frame = useAsync([props.content, viewport], () => (width > 0 ? props.boxes(viewport).then((boxes) => ({ boxes, viewport })) : undefined));
-  const tip = useAsync([props.content, hover?.position, hover?.row], () => hover && props.tip(hover)).value;
+  const frame = useAsync([props.content, viewport], () =>
+    width > 0 ? props.boxes(viewport).then((boxes) => ({ boxes, viewport })) : undefined,
+  );
+  const tip = useAsync(
+    [props.content, hover?.position, hover?.row],
+    () => hover && props.tip(hover),
+  ).value;
 
   useLayoutEffect(() => {
     if (!canvas.current || !frame.value) return;
@@ -100,9 +105,18 @@ export function BoxCanvas(props: Props): VNode {
     for (const some of boxes) paintBoxes(context, some, scrollPx);
     props.decorate?.(context, viewport, scrollPx);
     if (outlined) {
-      const [left, right] = [Math.max(0, xPx(viewport, outlined.from)), Math.min(width, xPx(viewport, outlined.to))];
+      const [left, right] = [
+        Math.max(0, xPx(viewport, outlined.from)),
+        Math.min(width, xPx(viewport, outlined.to)),
+      ];
       Object.assign(context, { strokeStyle: ink("text"), lineWidth: 2 });
-      if (left <= right) context.strokeRect(left + 1, outlined.row * ROW_PX - scrollPx + 1, Math.max(1, right - left - 3), ROW_PX - 3);
+      if (left <= right)
+        context.strokeRect(
+          left + 1,
+          outlined.row * ROW_PX - scrollPx + 1,
+          Math.max(1, right - left - 3),
+          ROW_PX - 3,
+        );
     }
     canvas.current.dataset.painted = `${viewport.from} ${viewport.to}`;
   }, [frame.value, scrollPx, height, JSON.stringify(outlined), props.decorate]);
@@ -127,7 +141,11 @@ export function BoxCanvas(props: Props): VNode {
   };
   const placeOf = ({ offsetX, offsetY }: MouseEvent): Place => {
     const perPx = (to - from) / width;
-    return { position: from + offsetX * perPx, row: Math.floor((offsetY + scrollPx) / ROW_PX), perPx };
+    return {
+      position: from + offsetX * perPx,
+      row: Math.floor((offsetY + scrollPx) / ROW_PX),
+      perPx,
+    };
   };
 
   const drag = useRef<(Point & { hasMoved: boolean }) | undefined>(undefined);
@@ -142,9 +160,14 @@ export function BoxCanvas(props: Props): VNode {
     drag.current = { x, y, hasMoved: true };
   };
   const onWheel = (event: WheelEvent): void => {
-    const sideways = event.shiftKey ? event.deltaY || event.deltaX : Math.abs(event.deltaX) > Math.abs(event.deltaY) ? event.deltaX : 0;
+    const sideways = event.shiftKey
+      ? event.deltaY || event.deltaX
+      : Math.abs(event.deltaX) > Math.abs(event.deltaY)
+        ? event.deltaX
+        : 0;
     // A pinch on a touchpad comes as many small steps with Ctrl.
-    if (event.ctrlKey || event.metaKey) zoom(Math.exp(Math.max(-50, Math.min(50, event.deltaY)) / 100), event.offsetX / width);
+    if (event.ctrlKey || event.metaKey)
+      zoom(Math.exp(Math.max(-50, Math.min(50, event.deltaY)) / 100), event.offsetX / width);
     else if (sideways) pan(sideways);
     else return;
     event.preventDefault();
@@ -191,7 +214,9 @@ export function BoxCanvas(props: Props): VNode {
           onPointerDown={({ x, y }) => (drag.current = { x, y, hasMoved: false })}
           onPointerMove={onPointerMove}
           onPointerLeave={() => setHover(undefined)}
-          onClick={(event) => drag.current?.hasMoved || event.detail > 1 || props.onClick(placeOf(event))}
+          onClick={(event) =>
+            drag.current?.hasMoved || event.detail > 1 || props.onClick(placeOf(event))
+          }
           onDblClick={props.onDoubleClick}
           onContextMenu={onContextMenu}
           onWheel={onWheel}
@@ -204,7 +229,9 @@ export function BoxCanvas(props: Props): VNode {
 
 /** What is selected, for those who use no pointer. */
 export function Status({ tip, children }: { tip?: Tip; children?: string }): VNode {
-  const facts = tip?.facts.filter(({ title }) => title !== "About").map(({ title, text }) => `${title}: ${text}`);
+  const facts = tip?.facts
+    .filter(({ title }) => title !== "About")
+    .map(({ title, text }) => `${title}: ${text}`);
   return (
     <p class="status" role="status">
       <span>{tip && [tip.name, ...(facts ?? [])].join("  ·  ")}</span>

@@ -18,7 +18,9 @@ export function Calls({ name, query }: { name: string; query: Query }): VNode {
   const side = sides.value.change;
   const { value, error, isPending } = useAsync([name, reportKey(sides.value, query)], async () => {
     const asked = { ...query, filter: filterOf(side, query.filter) };
-    const calls = await Promise.all(side.profiles.map(({ host, id }) => host.call((core) => core.library.calls(id, asked, name))));
+    const calls = await Promise.all(
+      side.profiles.map(({ host, id }) => host.call((core) => core.library.calls(id, asked, name))),
+    );
     return viewer((viewer) => viewer.histogram(calls));
   });
   if (error) return <Failure text={error} />;
@@ -26,7 +28,11 @@ export function Calls({ name, query }: { name: string; query: Query }): VNode {
   return (
     <section aria-busy={isPending}>
       <h3>Durations{isDiff.value && " in the change"}, on log scales</h3>
-      <div class="histogram" role="img" aria-label={filled?.map((bucket) => bucket.title).join("; ") || "No calls"}>
+      <div
+        class="histogram"
+        role="img"
+        aria-label={filled?.map((bucket) => bucket.title).join("; ") || "No calls"}
+      >
         {value?.buckets.map(({ height, title, tick }) => (
           <div key={title} title={title} data-tick={tick || undefined}>
             <span style={{ height: `${height * 100}%` }} />

@@ -17,7 +17,12 @@ import { Name } from "./parts.tsx";
 /** For the SVG export. */
 export const chartOnScreen: { chart?: ChartView; viewport?: Viewport } = {};
 
-const STEPS: Record<string, Step> = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
+const STEPS: Record<string, Step> = {
+  ArrowUp: "up",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+};
 const CRUMBS = 5;
 
 function Breadcrumb({ path }: { path: string[] }): VNode {
@@ -26,13 +31,19 @@ function Breadcrumb({ path }: { path: string[] }): VNode {
   return (
     <nav class="breadcrumb" aria-label="Zoom">
       {depths.map((depth) => (
-        <button key={depth} type="button" class="link" onClick={() => step({ zoom: path.slice(0, depth) })}>
+        <button
+          key={depth}
+          type="button"
+          class="link"
+          onClick={() => step({ zoom: path.slice(0, depth) })}
+        >
           <Name text={path[depth - 1] ?? (hidden > 0 ? "all › …" : "all")} />
         </button>
       ))}
       {isDiff.value && (
         <span class="legend">
-          <span class="more">+ more</span> <span class="less">− less</span> than the base; as wide as the larger side
+          <span class="more">+ more</span> <span class="less">− less</span> than the base; as wide
+          as the larger side
         </span>
       )}
     </nav>
@@ -45,12 +56,15 @@ export function Chart({ report }: { report: Report }): VNode {
   const scroller = useRef<HTMLDivElement | null>(null);
   const locate = (locator: Locator) => viewer((viewer) => viewer.chartBar(chart, locator));
   const rows = useAsync(chart, () => viewer((viewer) => viewer.chartRows(chart))).value ?? 0;
-  const matched = useAsync([chart, search], () => (search ? viewer((viewer) => viewer.chartMatched(chart, search)) : undefined)).value;
+  const matched = useAsync([chart, search], () =>
+    search ? viewer((viewer) => viewer.chartMatched(chart, search)) : undefined,
+  ).value;
   const zoomed = useAsync([report.id, inverted, zoom], () => locate({ path: zoom })).value;
   const [extent, setExtent] = useState<Extent>([0, 1]);
   const [chosen, setChosen] = useState<BarInfo | undefined>(undefined);
   const cursor = chosen && (chosen.path.at(-1) ?? "") === select ? chosen : undefined;
-  const show = ({ path }: BarInfo): void => reveal(scroller.current, Math.max(0, path.length - 2) * ROW_PX, (path.length + 6) * ROW_PX);
+  const show = ({ path }: BarInfo): void =>
+    reveal(scroller.current, Math.max(0, path.length - 2) * ROW_PX, (path.length + 6) * ROW_PX);
   useLayoutEffect(() => {
     if (!zoomed) return;
     setExtent([zoomed.from, zoomed.to]);
@@ -64,18 +78,21 @@ export function Chart({ report }: { report: Report }): VNode {
     setChosen(undefined);
   }, [report.id, inverted]);
   const choose = (locator: (last?: BarInfo) => Locator, then?: (bar: BarInfo) => void): void => {
-    moves.current = moves.current.catch(() => undefined).then(async (last) => {
-      const bar = await locate(locator(last));
-      setChosen(bar);
-      adjust({ select: bar?.path.at(-1) ?? "" });
-      if (bar) then?.(bar);
-      return bar;
-    });
+    moves.current = moves.current
+      .catch(() => undefined)
+      .then(async (last) => {
+        const bar = await locate(locator(last));
+        setChosen(bar);
+        adjust({ select: bar?.path.at(-1) ?? "" });
+        if (bar) then?.(bar);
+        return bar;
+      });
     attempt(() => moves.current);
   };
   const bringIntoView = (bar: BarInfo): void => {
     const [from, to] = extent;
-    if (bar.to <= from || bar.from >= to || bar.to - bar.from < (to - from) / 200) step({ zoom: bar.path });
+    if (bar.to <= from || bar.from >= to || bar.to - bar.from < (to - from) / 200)
+      step({ zoom: bar.path });
     show(bar);
   };
   const rank = useRef({ search, rank: -1 });
@@ -92,15 +109,20 @@ export function Chart({ report }: { report: Report }): VNode {
   const onKey = (event: KeyboardEvent): boolean => {
     const direction = event.shiftKey ? undefined : STEPS[event.key];
     if (direction) {
-      const start = (last?: BarInfo): number => ((last?.path.at(-1) ?? "") === view.peek().select && last ? last.bar : (zoomed?.bar ?? 0));
+      const start = (last?: BarInfo): number =>
+        (last?.path.at(-1) ?? "") === view.peek().select && last ? last.bar : (zoomed?.bar ?? 0);
       choose((last) => ({ step: { bar: start(last), step: direction } }), bringIntoView);
     } else if (event.key === "Enter" && cursor) step({ zoom: cursor.path });
-    else if (event.key === "Escape" && zoom.length > 0) step({ zoom: zoomed?.path.slice(0, -1) ?? [] });
+    else if (event.key === "Escape" && zoom.length > 0)
+      step({ zoom: zoomed?.path.slice(0, -1) ?? [] });
     else if (event.key === "Escape") adjust({ select: "" });
     else if (event.key === "0" && zoom.length > 0) step({ zoom: [] });
     else if (isMenuKey(event) && cursor && scroller.current) {
       const { x, y } = scroller.current.getBoundingClientRect();
-      menu(cursor, { x: x + 40, y: y + (cursor.path.length + 1) * ROW_PX - scroller.current.scrollTop });
+      menu(cursor, {
+        x: x + 40,
+        y: y + (cursor.path.length + 1) * ROW_PX - scroller.current.scrollTop,
+      });
     } else return false;
     return true;
   };
@@ -123,7 +145,12 @@ export function Chart({ report }: { report: Report }): VNode {
         }}
         tip={({ position, row }) => viewer((viewer) => viewer.chartTip(chart, position, row))}
         onClick={(at) => choose(() => ({ at }))}
-        onDoubleClick={() => choose((last) => ({ path: last?.path ?? zoom }), ({ path }) => step({ zoom: path }))}
+        onDoubleClick={() =>
+          choose(
+            (last) => ({ path: last?.path ?? zoom }),
+            ({ path }) => step({ zoom: path }),
+          )
+        }
         onMenu={(at, point) => attempt(() => locate({ at }).then((bar) => bar && menu(bar, point)))}
         onKey={onKey}
       />

@@ -26,7 +26,12 @@ async function svg(): Promise<Blob[]> {
 function trace(minimumNs: number): Promise<Blob[]> {
   const side = sides.value.change;
   const parts = side.profiles.map(({ host, id }, position) => {
-    const process = { title: side.titles[position] ?? "", position, count: side.profiles.length, minimumNs };
+    const process = {
+      title: side.titles[position] ?? "",
+      position,
+      count: side.profiles.length,
+      minimumNs,
+    };
     return host.call((core) => core.library.exportTrace(id, filterOf(side, filter.value), process));
   });
   return Promise.all(parts);
@@ -34,7 +39,9 @@ function trace(minimumNs: number): Promise<Blob[]> {
 
 function raw(): Promise<Blob[]> {
   const sources = new Map(sides.value.change.profiles.map(({ upload, host }) => [upload, host]));
-  return Promise.all([...sources].map(([{ file }, host]) => host.call((core) => core.library.exportRaw(file))));
+  return Promise.all(
+    [...sources].map(([{ file }, host]) => host.call((core) => core.library.exportRaw(file))),
+  );
 }
 
 function items(): MenuItem[] {
@@ -43,24 +50,49 @@ function items(): MenuItem[] {
     hint: name.slice(name.indexOf(".")),
     run: async () => download(name, await make()),
   });
-  const saveTable = (label: string, format: TableFormat, ending: string) => save(label, `selftime.${ending}`, async () => [await table(format)]);
+  const saveTable = (label: string, format: TableFormat, ending: string) =>
+    save(label, `selftime.${ending}`, async () => [await table(format)]);
   // Safari lets the clipboard be written only at once, so it is given a promise.
   const markdown = async () => new Blob([await table("markdown")], { type: "text/plain" });
-  const copy = { label: "Copy the table as Markdown", run: () => navigator.clipboard.write([new ClipboardItem({ "text/plain": markdown() })]) };
+  const copy = {
+    label: "Copy the table as Markdown",
+    run: () => navigator.clipboard.write([new ClipboardItem({ "text/plain": markdown() })]),
+  };
   const hasCalls = outlines.value.every((outline) => outline.hasCalls && outline.isTimed);
   const offers: [boolean, MenuItem[]][] = [
-    [!["chart", "timeline"].includes(tab.value), [saveTable("Table as CSV", "csv", "csv"), saveTable("Table as JSON", "json", "json"), saveTable("Table as Markdown", "markdown", "md"), copy]],
+    [
+      !["chart", "timeline"].includes(tab.value),
+      [
+        saveTable("Table as CSV", "csv", "csv"),
+        saveTable("Table as JSON", "json", "json"),
+        saveTable("Table as Markdown", "markdown", "md"),
+        copy,
+      ],
+    ],
     [tab.value === "chart", [save("Chart as SVG", "selftime.svg", svg)]],
     [hasStacks.value, [save("Folded stacks", "selftime.folded", folded)]],
-    [hasCalls, [save("Chrome trace", "selftime.trace.json", () => trace(0)), save("Chrome trace, spans from 100 µs", "selftime.trace.json", () => trace(1e5))]],
-    [outlines.value[0]?.format === "perf", [save("All samples in HHVM’s raw form", "selftime.raw.txt", raw)]],
+    [
+      hasCalls,
+      [
+        save("Chrome trace", "selftime.trace.json", () => trace(0)),
+        save("Chrome trace, spans from 100 µs", "selftime.trace.json", () => trace(1e5)),
+      ],
+    ],
+    [
+      outlines.value[0]?.format === "perf",
+      [save("All samples in HHVM’s raw form", "selftime.raw.txt", raw)],
+    ],
   ];
   return offers.flatMap(([isOffered, items]) => (isOffered ? items : []));
 }
 
 export function Export(): VNode {
   return (
-    <button type="button" aria-haspopup="menu" onClick={({ currentTarget }) => openMenu("Export", items(), below(currentTarget))}>
+    <button
+      type="button"
+      aria-haspopup="menu"
+      onClick={({ currentTarget }) => openMenu("Export", items(), below(currentTarget))}
+    >
       Export
     </button>
   );

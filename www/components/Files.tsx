@@ -1,6 +1,17 @@
 import type { VNode } from "preact";
 import type { Upload } from "../engine/uploads.ts";
-import { assign, chooseMap, closeUploads, maps, type Profile, problems, profiles, reopen, swap, uploads } from "../state/files.ts";
+import {
+  assign,
+  chooseMap,
+  closeUploads,
+  maps,
+  type Profile,
+  problems,
+  profiles,
+  reopen,
+  swap,
+  uploads,
+} from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
 import { isDiff } from "../state/scene.ts";
 import { Close, Name, Prose } from "./parts.tsx";
@@ -9,18 +20,37 @@ function size(uploads: Upload[]): string {
   const bytes = uploads.reduce((sum, { file }) => sum + file.size, 0);
   const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
   const unit = ["byte", "kilobyte", "megabyte", "gigabyte"][power];
-  return (bytes / 1000 ** power).toLocaleString("en", { style: "unit", unit, maximumFractionDigits: 1 });
+  return (bytes / 1000 ** power).toLocaleString("en", {
+    style: "unit",
+    unit,
+    maximumFractionDigits: 1,
+  });
 }
 
 /** A role is given to a whole set alone, and to one file of a set in addition. */
-function Roles({ members, name, alone }: { members: Profile[]; name: string; alone: boolean }): VNode {
+function Roles({
+  members,
+  name,
+  alone,
+}: {
+  members: Profile[];
+  name: string;
+  alone: boolean;
+}): VNode {
   return (
     <span class="roles">
       {(["base", "change"] as const).map((role) => {
         const isOn = members.every((profile) => profile.role === role);
         const toggle = (): void => assign(members, isOn ? "off" : role, alone);
         return (
-          <button key={role} type="button" class={role} aria-pressed={isOn} aria-label={`${role}: ${name}`} onClick={toggle}>
+          <button
+            key={role}
+            type="button"
+            class={role}
+            aria-pressed={isOn}
+            aria-label={`${role}: ${name}`}
+            onClick={toggle}
+          >
             {role}
           </button>
         );
@@ -31,13 +61,21 @@ function Roles({ members, name, alone }: { members: Profile[]; name: string; alo
 
 function MapChoice({ profile }: { profile: Profile }): VNode {
   if (maps.value.length === 0) {
-    return <p class="notice">Functions show as ids. For names, drop the instrumented program or its YAML map.</p>;
+    return (
+      <p class="notice">
+        Functions show as ids. For names, drop the instrumented program or its YAML map.
+      </p>
+    );
   }
-  const choose = (position: string): void => attempt(() => chooseMap(profile, maps.value[Number(position)]));
+  const choose = (position: string): void =>
+    attempt(() => chooseMap(profile, maps.value[Number(position)]));
   return (
     <label class="field">
       Names from
-      <select value={profile.map ? maps.value.indexOf(profile.map) : -1} onChange={(event) => choose(event.currentTarget.value)}>
+      <select
+        value={profile.map ? maps.value.indexOf(profile.map) : -1}
+        onChange={(event) => choose(event.currentTarget.value)}
+      >
         <option value={-1}>nothing</option>
         {maps.value.map((map, position) => (
           <option key={map} value={position}>
@@ -50,7 +88,9 @@ function MapChoice({ profile }: { profile: Profile }): VNode {
 }
 
 function Notes({ profile }: { profile: Profile }): VNode {
-  const notices = profile.outline.notices.map(({ text, incomplete }) => (incomplete ? "Incomplete recording." : text));
+  const notices = profile.outline.notices.map(({ text, incomplete }) =>
+    incomplete ? "Incomplete recording." : text,
+  );
   return (
     <>
       {[...new Set(profile.aside ? [`Set aside. ${profile.aside}`] : notices)].map((text) => (
@@ -66,7 +106,9 @@ function Notes({ profile }: { profile: Profile }): VNode {
 function FileSet({ title, members }: { title: string; members: Profile[] }): VNode {
   const used = members.filter((profile) => !profile.aside);
   const sources = [...new Set(members.map((profile) => profile.upload))];
-  const others = problems.value.filter(({ name }) => name.startsWith(`${title}/`)).map((it) => it.upload);
+  const others = problems.value
+    .filter(({ name }) => name.startsWith(`${title}/`))
+    .map((it) => it.upload);
   const [only] = members.length === 1 ? members : [];
   return (
     <li class="card">
@@ -90,7 +132,10 @@ function FileSet({ title, members }: { title: string; members: Profile[] }): VNo
           {members.map((profile) => (
             <div class="member" key={profile.key}>
               <div class="line">
-                <Name text={profile.outline.name.split("/").at(-1) ?? ""} title={profile.outline.name} />
+                <Name
+                  text={profile.outline.name.split("/").at(-1) ?? ""}
+                  title={profile.outline.name}
+                />
                 <Roles members={[profile]} name={profile.outline.name} alone={false} />
               </div>
               <Notes profile={profile} />
@@ -110,7 +155,9 @@ function ProblemCard({ problem }: { problem: Problem }): VNode {
     <li class="card problem">
       <div class="line">
         <Name text={name} />
-        {upload.found.length === 1 && <Close label={`Close ${name}`} onClick={() => closeUploads([upload])} />}
+        {upload.found.length === 1 && (
+          <Close label={`Close ${name}`} onClick={() => closeUploads([upload])} />
+        )}
       </div>
       <p role="alert">
         <Prose text={reason} />
@@ -129,7 +176,8 @@ const MOST_LISTED = 200;
 export function Files(): VNode {
   const sets = Map.groupBy(profiles.value, (profile) => profile.set);
   // In a folder or an archive, a file that is no profile is no error.
-  const isBystander = (problem: Problem): boolean => problem.kind === "other" && problem.name.includes("/");
+  const isBystander = (problem: Problem): boolean =>
+    problem.kind === "other" && problem.name.includes("/");
   const bystanders = problems.value.filter(isBystander);
   return (
     <aside class="files" aria-label="Files">
@@ -145,9 +193,11 @@ export function Files(): VNode {
         </button>
       </div>
       <ul>
-        {problems.value.filter((problem) => !isBystander(problem)).map((problem) => (
-          <ProblemCard key={problem.name} problem={problem} />
-        ))}
+        {problems.value
+          .filter((problem) => !isBystander(problem))
+          .map((problem) => (
+            <ProblemCard key={problem.name} problem={problem} />
+          ))}
         {[...sets].map(([title, members]) => (
           <FileSet key={title} title={title} members={members} />
         ))}
@@ -155,9 +205,14 @@ export function Files(): VNode {
           <li class="card" key={map}>
             <div class="line">
               <Name text={map.name} />
-              {map.upload.found.length === 1 && <Close label={`Close ${map.name}`} onClick={() => closeUploads([map.upload])} />}
+              {map.upload.found.length === 1 && (
+                <Close label={`Close ${map.name}`} onClick={() => closeUploads([map.upload])} />
+              )}
             </div>
-            <span class="muted">XRay map of {map.functions} functions{profiles.value.length === 0 && ". Now drop its log."}</span>
+            <span class="muted">
+              XRay map of {map.functions} functions
+              {profiles.value.length === 0 && ". Now drop its log."}
+            </span>
           </li>
         ))}
       </ul>
@@ -169,7 +224,9 @@ export function Files(): VNode {
               <Name text={name} title={reason} />
             </div>
           ))}
-          {bystanders.length > MOST_LISTED && <p class="muted">and {bystanders.length - MOST_LISTED} more</p>}
+          {bystanders.length > MOST_LISTED && (
+            <p class="muted">and {bystanders.length - MOST_LISTED} more</p>
+          )}
         </details>
       )}
     </aside>

@@ -20,7 +20,8 @@ export function showHelp(): void {
 }
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.matches("textarea, input[type=search]");
+  const isTyping =
+    event.target instanceof Element && event.target.matches("textarea, input[type=search]");
   const search = document.querySelector<HTMLInputElement>("input[type=search]");
   const isFind = (event.ctrlKey || event.metaKey) && event.key === "f";
   if (search && (isFind || (event.key === "/" && !isTyping))) search.focus();

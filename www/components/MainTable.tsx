@@ -12,7 +12,12 @@ import { Table } from "./Table.tsx";
 export function mainTable(report: number, tab: Tab): TableView {
   const { sort, search } = view.value;
   const kind = tab === "latency" || tab === "runs" ? tab : "summary";
-  return { report, kind, search, sort: sort ? { column: sort.replace(/^-/, ""), descending: sort.startsWith("-") } : undefined };
+  return {
+    report,
+    kind,
+    search,
+    sort: sort ? { column: sort.replace(/^-/, ""), descending: sort.startsWith("-") } : undefined,
+  };
 }
 
 export function plainTable(report: Report, kind: TableView["kind"]): TableView {
@@ -39,7 +44,9 @@ export function MainTable({ report, tab }: { report: Report; tab: Tab }): VNode 
         key={grouping}
         label={tab}
         view={mainTable(report.id, tab)}
-        onSort={(sort) => adjust({ sort: sort ? `${sort.descending ? "-" : ""}${sort.column}` : "" })}
+        onSort={(sort) =>
+          adjust({ sort: sort ? `${sort.descending ? "-" : ""}${sort.column}` : "" })
+        }
         selected={view.value.select}
         onSelect={(select) => adjust({ select })}
         onMenu={(name, point) => openFrameMenu(name, grouping, point)}

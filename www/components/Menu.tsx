@@ -16,7 +16,9 @@ export interface Point {
   y: number;
 }
 
-const menu = signal<(Point & { title: string; items: MenuItem[]; opener: Element | null }) | undefined>(undefined);
+const menu = signal<
+  (Point & { title: string; items: MenuItem[]; opener: Element | null }) | undefined
+>(undefined);
 
 export function openMenu(title: string, items: MenuItem[], { x, y }: Point): void {
   menu.value = { title, items, x, y, opener: document.activeElement };

@@ -3,7 +3,7 @@ import { viewer } from "../engine/pool.ts";
 import { type Report, report, reportKey } from "../engine/reports.ts";
 import { groupings, isDiff, queryFor, sides } from "../state/scene.ts";
 import { step } from "../state/view.ts";
-import type { Overview as Findings, Finding, Grouping } from "../wasm/selftime.js";
+import type { Finding, Overview as Findings, Grouping } from "../wasm/selftime.js";
 import { type Loaded, useAsync } from "./hooks.ts";
 import { Command, Facts, Failure, Name, Prose } from "./parts.tsx";
 import { RECORD_BUILD } from "./Welcome.tsx";
@@ -17,18 +17,39 @@ function useFindings(grouping: Grouping, isWanted: boolean): Loaded<Findings> {
   return useAsync([isWanted, reportKey(shown, query)], () => (isWanted ? ask() : undefined));
 }
 
-function Rows({ grouping, findings, explains }: { grouping: Grouping; findings: Finding[]; explains: boolean }): VNode {
+function Rows({
+  grouping,
+  findings,
+  explains,
+}: {
+  grouping: Grouping;
+  findings: Finding[];
+  explains: boolean;
+}): VNode {
   const advised = new Set<string>();
-  const isNew = (advice: string): boolean => explains && Boolean(advice) && !advised.has(advice) && Boolean(advised.add(advice));
-  const tone = ({ bar }: Finding): string => (!isDiff.value || bar === 0 ? "" : bar > 0 ? "more" : "less");
+  const isNew = (advice: string): boolean =>
+    explains && Boolean(advice) && !advised.has(advice) && Boolean(advised.add(advice));
+  const tone = ({ bar }: Finding): string =>
+    !isDiff.value || bar === 0 ? "" : bar > 0 ? "more" : "less";
   return (
     <table class="findings" data-grouping={grouping}>
       <tbody>
         {findings.map((finding) => (
           <tr key={finding.name} class={finding.isAside ? "aside" : undefined}>
             <th scope="row">
-              <button type="button" class="link" onClick={() => step({ tab: "summary", by: grouping, select: finding.name, search: "", sort: "" })}>
-                {grouping === "phase" && <span class={finding.isAside ? "swatch idle" : "swatch"} style={{ backgroundColor: finding.colour }} />}
+              <button
+                type="button"
+                class="link"
+                onClick={() =>
+                  step({ tab: "summary", by: grouping, select: finding.name, search: "", sort: "" })
+                }
+              >
+                {grouping === "phase" && (
+                  <span
+                    class={finding.isAside ? "swatch idle" : "swatch"}
+                    style={{ backgroundColor: finding.colour }}
+                  />
+                )}
                 <Name text={finding.name} title={finding.advice} />
               </button>
               {explains && finding.cause && <div class="cause">{finding.cause}</div>}
@@ -52,14 +73,26 @@ function Rows({ grouping, findings, explains }: { grouping: Grouping; findings: 
   );
 }
 
-function Section({ title, grouping, loaded }: { title: string; grouping: Grouping; loaded: Loaded<Findings> }): VNode {
+function Section({
+  title,
+  grouping,
+  loaded,
+}: {
+  title: string;
+  grouping: Grouping;
+  loaded: Loaded<Findings>;
+}): VNode {
   const { value, error, isPending } = loaded;
   return (
     <section aria-busy={isPending || !(value || error)}>
       <h2>{title}</h2>
       {error && <Failure text={error} />}
       {value && <Rows grouping={grouping} findings={value.findings} explains />}
-      {value?.findings.length === 0 && <p class="muted">{isDiff.value ? "Nothing changed by enough to stand out." : "Nothing here took any time."}</p>}
+      {value?.findings.length === 0 && (
+        <p class="muted">
+          {isDiff.value ? "Nothing changed by enough to stand out." : "Nothing here took any time."}
+        </p>
+      )}
       {!value && !error && <p class="muted">Reading…</p>}
     </section>
   );
@@ -68,7 +101,8 @@ function Section({ title, grouping, loaded }: { title: string; grouping: Groupin
 /** One bar a side. Work is on the left, and what is no work is set apart on the right. */
 function PhaseBars({ phases }: { phases: Finding[] }): VNode {
   const sideNames = isDiff.value ? ["base", "change"] : [""];
-  const sum = (side: number): number => phases.reduce((sum, phase) => sum + (phase.weights[side] ?? 0), 0);
+  const sum = (side: number): number =>
+    phases.reduce((sum, phase) => sum + (phase.weights[side] ?? 0), 0);
   const longest = Math.max(1, ...sideNames.map((_, side) => sum(side)));
   const firstAside = phases.find((phase) => phase.isAside);
   return (
@@ -80,7 +114,14 @@ function PhaseBars({ phases }: { phases: Finding[] }): VNode {
             {phases.map((phase) => {
               const share = (phase.weights[side] ?? 0) / longest;
               const style = { width: `${share * 100}%`, backgroundColor: phase.colour };
-              return <span key={phase.name} class={`${phase.isAside ? "idle" : ""} ${phase === firstAside ? "apart" : ""}`} style={style} title={`${phase.name}: ${phase.amount}`} />;
+              return (
+                <span
+                  key={phase.name}
+                  class={`${phase.isAside ? "idle" : ""} ${phase === firstAside ? "apart" : ""}`}
+                  style={style}
+                  title={`${phase.name}: ${phase.amount}`}
+                />
+              );
             })}
           </div>
         </div>
@@ -102,24 +143,43 @@ export function Overview({ names }: { names: Report }): VNode {
     <div class="overview" tabIndex={-1} data-primary="">
       <div class="wide">{phases.value && <PhaseBars phases={phases.value.findings} />}</div>
       <div>
-        {isBuild && <Section title={diff ? "Crates that changed most" : "Costliest crates"} grouping="crate" loaded={crates} />}
+        {isBuild && (
+          <Section
+            title={diff ? "Crates that changed most" : "Costliest crates"}
+            grouping="crate"
+            loaded={crates}
+          />
+        )}
         {hasKeys ? (
-          <Section title={diff ? "Source items that changed most" : "Costliest source items"} grouping="item" loaded={items} />
+          <Section
+            title={diff ? "Source items that changed most" : "Costliest source items"}
+            grouping="item"
+            loaded={items}
+          />
         ) : (
           <section>
             <h2>Which of your functions is it?</h2>
-            <p>This profile has no keys, so it names compiler steps but not your code. Record it again with keys:</p>
+            <p>
+              This profile has no keys, so it names compiler steps but not your code. Record it
+              again with keys:
+            </p>
             <Command text={RECORD_BUILD} />
           </section>
         )}
-        <Section title={diff ? "Compiler steps that changed most" : "Costliest compiler steps"} grouping="name" loaded={steps} />
+        <Section
+          title={diff ? "Compiler steps that changed most" : "Costliest compiler steps"}
+          grouping="name"
+          loaded={steps}
+        />
       </div>
       <div>
         <section aria-busy={phases.isPending}>
           <h2>
             Phases <span class="muted">{diff ? "base → change" : "with shares of all work"}</span>
           </h2>
-          {phases.value && <Rows grouping="phase" findings={phases.value.findings} explains={false} />}
+          {phases.value && (
+            <Rows grouping="phase" findings={phases.value.findings} explains={false} />
+          )}
         </section>
         {steps.value && steps.value.incremental.length > 0 && (
           <section>

@@ -14,7 +14,14 @@ export function Picker({ label, isFolder = false }: { label: string; isFolder?: 
       <button type="button" onClick={() => input.current?.click()}>
         {label}
       </button>
-      <input ref={input} type="file" multiple hidden onChange={open} {...(isFolder && { webkitdirectory: true })} />
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        onChange={open}
+        {...(isFolder && { webkitdirectory: true })}
+      />
     </>
   );
 }

@@ -9,8 +9,16 @@ export function Progress(): VNode {
   const done = all.filter(({ progress }) => progress.value === undefined).length;
   return (
     <div class="progress">
-      <Name text={all.length > 1 ? `Reading ${all.length} files, ${done} done` : `Reading ${all[0]?.path}`} />
-      <progress aria-label="Bytes read" value={read} max={sum(all.map(({ file }) => file.size)) || 1} />
+      <Name
+        text={
+          all.length > 1 ? `Reading ${all.length} files, ${done} done` : `Reading ${all[0]?.path}`
+        }
+      />
+      <progress
+        aria-label="Bytes read"
+        value={read}
+        max={sum(all.map(({ file }) => file.size)) || 1}
+      />
       <button type="button" onClick={() => closeUploads(all)}>
         Cancel
       </button>

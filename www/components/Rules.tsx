@@ -35,7 +35,10 @@ function Editor(): VNode {
         <div class="source">
           <div class="gutter" aria-hidden="true">
             {lines.map((line) => (
-              <div key={line} class={errors.value?.some((error) => error.line === line) ? "wrong" : ""}>
+              <div
+                key={line}
+                class={errors.value?.some((error) => error.line === line) ? "wrong" : ""}
+              >
                 {line}
               </div>
             ))}
@@ -81,14 +84,25 @@ function Editor(): VNode {
           ))}
         </dl>
         <p>
-          A pattern is a <code>word</code>, <code>"some text"</code>, <code>="a whole name"</code> or a <code>/regex/</code>.
+          A pattern is a <code>word</code>, <code>"some text"</code>, <code>="a whole name"</code>{" "}
+          or a <code>/regex/</code>.
         </p>
       </div>
     </section>
   );
 }
 
-function Chip({ text, note, isIdle, remove }: { text: string; note?: string; isIdle?: boolean; remove: () => void }): VNode {
+function Chip({
+  text,
+  note,
+  isIdle,
+  remove,
+}: {
+  text: string;
+  note?: string;
+  isIdle?: boolean;
+  remove: () => void;
+}): VNode {
   return (
     <span class={isIdle ? "chip idle" : "chip"}>
       <Name text={text} />
@@ -100,7 +114,11 @@ function Chip({ text, note, isIdle, remove }: { text: string; note?: string; isI
 
 async function offerPresets(button: Element): Promise<void> {
   const { presets } = await viewer((viewer) => viewer.language());
-  const items = presets.map(({ name, text }) => ({ label: name, hint: text.slice(2).split(/[.,\n]/)[0], run: () => addRules(text) }));
+  const items = presets.map(({ name, text }) => ({
+    label: name,
+    hint: text.slice(2).split(/[.,\n]/)[0],
+    run: () => addRules(text),
+  }));
   openMenu("Presets", items, below(button));
 }
 
@@ -115,7 +133,10 @@ interface RulesProps {
 export function Rules({ headline, hasFailed, children }: RulesProps): VNode {
   const { rules, split } = view.value;
   const [span, isTimed] = [range.value, outlines.value[0]?.isTimed ?? true];
-  const rangeText = useAsync(span, () => span && viewer((viewer) => viewer.rangeText(...span, isTimed))).value;
+  const rangeText = useAsync(
+    span,
+    () => span && viewer((viewer) => viewer.rangeText(...span, isTimed)),
+  ).value;
   const without = (line: number): void => {
     const kept = rules.split("\n").filter((_, at) => at + 1 !== line);
     step({ rules: kept.some((text) => /^\s*[^#\s]/.test(text)) ? kept.join("\n") : "" });
@@ -126,20 +147,38 @@ export function Rules({ headline, hasFailed, children }: RulesProps): VNode {
         {children}
         {hasStacks.value && (
           <>
-            <button type="button" aria-expanded={isEditingRules.value} onClick={() => (isEditingRules.value = !isEditingRules.value)}>
+            <button
+              type="button"
+              aria-expanded={isEditingRules.value}
+              onClick={() => (isEditingRules.value = !isEditingRules.value)}
+            >
               Rules
             </button>
-            <button type="button" aria-haspopup="menu" onClick={({ currentTarget }) => attempt(() => offerPresets(currentTarget))}>
+            <button
+              type="button"
+              aria-haspopup="menu"
+              onClick={({ currentTarget }) => attempt(() => offerPresets(currentTarget))}
+            >
               Presets
             </button>
           </>
         )}
         {span && rangeText && <Chip text={rangeText} remove={() => step({ from: "", to: "" })} />}
         {filter.value.split?.map((name) => (
-          <Chip key={name} text={`${name} by key`} remove={() => step({ split: split.filter((it) => it !== name) })} />
+          <Chip
+            key={name}
+            text={`${name} by key`}
+            remove={() => step({ split: split.filter((it) => it !== name) })}
+          />
         ))}
         {headline?.rules.map(({ line, rule, outcome, matched }) => (
-          <Chip key={line} text={rule} note={outcome} isIdle={!matched} remove={() => without(line)} />
+          <Chip
+            key={line}
+            text={rule}
+            note={outcome}
+            isIdle={!matched}
+            remove={() => without(line)}
+          />
         ))}
         {hasFailed && rules && <Chip text="all rules" remove={() => step({ rules: "" })} />}
         {headline?.kept && <span class="kept">{headline.kept} of the total is left</span>}

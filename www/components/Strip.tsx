@@ -19,7 +19,10 @@ interface Props {
 }
 
 export function Strip({ layout, extent, centre }: Props): VNode {
-  const [frame, canvas] = [useRef<HTMLDivElement | null>(null), useRef<HTMLCanvasElement | null>(null)];
+  const [frame, canvas] = [
+    useRef<HTMLDivElement | null>(null),
+    useRef<HTMLCanvasElement | null>(null),
+  ];
   const { width, height } = useSize(frame);
   const [drag, setDrag] = useState<Extent | undefined>(undefined);
   const { busy, mostBusy, duration } = layout;
@@ -39,8 +42,12 @@ export function Strip({ layout, extent, centre }: Props): VNode {
     context.fill(area);
   }, [busy, mostBusy, width, height, isDark.value]);
 
-  const timeOf = ({ offsetX }: PointerEvent): number => Math.max(0, Math.min(1, offsetX / width)) * duration;
-  const span = ([from, to]: Extent) => ({ left: `${(from / duration) * 100}%`, width: `${((to - from) / duration) * 100}%` });
+  const timeOf = ({ offsetX }: PointerEvent): number =>
+    Math.max(0, Math.min(1, offsetX / width)) * duration;
+  const span = ([from, to]: Extent) => ({
+    left: `${(from / duration) * 100}%`,
+    width: `${((to - from) / duration) * 100}%`,
+  });
   const onPointerDown = (event: PointerEvent): void => {
     canvas.current?.setPointerCapture(event.pointerId);
     setDrag([timeOf(event), timeOf(event)]);
@@ -55,7 +62,12 @@ export function Strip({ layout, extent, centre }: Props): VNode {
   };
   return (
     <div class="strip" ref={frame} title="Drag to select a range; click to go there">
-      <canvas ref={canvas} onPointerDown={onPointerDown} onPointerMove={(event) => drag && setDrag([drag[0], timeOf(event)])} onPointerUp={onPointerUp} />
+      <canvas
+        ref={canvas}
+        onPointerDown={onPointerDown}
+        onPointerMove={(event) => drag && setDrag([drag[0], timeOf(event)])}
+        onPointerUp={onPointerUp}
+      />
       {selected && <span class="selected" style={span(selected)} />}
       <span class="window" style={span(extent)} />
       <span class="caption">busy threads, up to {mostBusy.toFixed(1)}</span>

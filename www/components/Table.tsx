@@ -34,29 +34,57 @@ function columnWidth({ id, title }: Heading, isSmall: boolean): string {
   return `${Math.max(forFigures, title.length * 6.2 + (isSmall ? 16 : 24))}px`;
 }
 
-function Cell({ cell, heading, detail }: { cell: ShownCell; heading?: Heading; detail?: string }): VNode {
+function Cell({
+  cell,
+  heading,
+  detail,
+}: {
+  cell: ShownCell;
+  heading?: Heading;
+  detail?: string;
+}): VNode {
   const tone = ["less", "", "more"][cell.sign + 1];
   return (
     <td class={`${heading?.isText ? "text" : "number"} ${tone}`} data-column={heading?.id}>
       {cell.bar > 0 && <span class="fill" style={{ width: `${cell.bar * 100}%` }} />}
-      {heading?.id === "name" ? <Name text={cell.text} title={detail} /> : <span title={heading?.isText ? cell.text : undefined}>{cell.text}</span>}
+      {heading?.id === "name" ? (
+        <Name text={cell.text} title={detail} />
+      ) : (
+        <span title={heading?.isText ? cell.text : undefined}>{cell.text}</span>
+      )}
     </td>
   );
 }
 
-export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRows, empty }: Props): VNode {
+export function Table({
+  label,
+  view,
+  onSort,
+  selected,
+  onSelect,
+  onMenu,
+  mostRows,
+  empty,
+}: Props): VNode {
   const [scroller, id] = [useRef<HTMLDivElement | null>(null), useId()];
   const [block, setBlock] = useState(0);
   const first = Math.max(0, block - 2) * BLOCK;
   const visible = mostRows ?? Math.ceil(innerHeight / ROW_PX);
   const count = (block + Math.ceil(visible / BLOCK) + 1) * BLOCK - first;
-  const { value: shown, error, isPending } = useAsync([view, first, count], () => viewer((viewer) => viewer.rows(view, first, count)));
-  const position = useAsync([view, selected], () => (selected ? viewer((viewer) => viewer.rowOf(view, selected)) : undefined)).value;
+  const {
+    value: shown,
+    error,
+    isPending,
+  } = useAsync([view, first, count], () => viewer((viewer) => viewer.rows(view, first, count)));
+  const position = useAsync([view, selected], () =>
+    selected ? viewer((viewer) => viewer.rowOf(view, selected)) : undefined,
+  ).value;
   useLayoutEffect(() => {
     if (block > 0) scroller.current?.scrollTo({ top: 0 });
   }, [JSON.stringify([view.kind, view.sort, view.search])]);
   useLayoutEffect(() => {
-    if (position !== undefined) reveal(scroller.current, position * ROW_PX, (position + 2) * ROW_PX);
+    if (position !== undefined)
+      reveal(scroller.current, position * ROW_PX, (position + 2) * ROW_PX);
   }, [position, shown?.count]);
 
   // Key presses can outrun the answers.
@@ -67,7 +95,14 @@ export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRow
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || !shown || !onSelect) return;
     const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_PX) - 2;
-    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
+    const moves = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      Home: -Infinity,
+      End: Infinity,
+    };
     const move = moves[event.key as keyof typeof moves];
     const row = document.getElementById(`${id}-${position}`);
     if (move) {
@@ -86,17 +121,25 @@ export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRow
     if (view.sort?.column !== id) return { column: id, descending: !isText };
     return view.sort.descending === isText ? undefined : { column: id, descending: isText };
   };
-  const sortOf = ({ id }: Heading) => (view.sort?.column !== id ? undefined : view.sort.descending ? "descending" : "ascending");
+  const sortOf = ({ id }: Heading) =>
+    view.sort?.column !== id ? undefined : view.sort.descending ? "descending" : "ascending";
 
   const { headings = [], rows = [], first: start = 0, count: total = 0 } = shown ?? {};
-  const columns = { gridTemplateColumns: headings.map((heading) => columnWidth(heading, mostRows !== undefined)).join(" ") };
-  const isActiveShown = position !== undefined && position >= start && position < start + rows.length;
+  const columns = {
+    gridTemplateColumns: headings
+      .map((heading) => columnWidth(heading, mostRows !== undefined))
+      .join(" "),
+  };
+  const isActiveShown =
+    position !== undefined && position >= start && position < start + rows.length;
   return (
     <div
       class={mostRows ? "table small" : "table"}
       ref={scroller}
       style={mostRows ? { maxHeight: `${(mostRows + 1) * ROW_PX + 2}px` } : {}}
-      onScroll={({ currentTarget }) => setBlock(Math.floor(currentTarget.scrollTop / ROW_PX / BLOCK))}
+      onScroll={({ currentTarget }) =>
+        setBlock(Math.floor(currentTarget.scrollTop / ROW_PX / BLOCK))
+      }
     >
       {error && <Failure text={error} />}
       <table
@@ -114,8 +157,19 @@ export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRow
         <thead>
           <tr style={columns} aria-rowindex={1}>
             {headings.map((heading) => (
-              <th key={heading.id} class={heading.isText ? "text" : "number"} aria-sort={sortOf(heading)} title={heading.help}>
-                {onSort ? <button type="button" onClick={() => onSort(nextSort(heading))}>{heading.title}</button> : heading.title}
+              <th
+                key={heading.id}
+                class={heading.isText ? "text" : "number"}
+                aria-sort={sortOf(heading)}
+                title={heading.help}
+              >
+                {onSort ? (
+                  <button type="button" onClick={() => onSort(nextSort(heading))}>
+                    {heading.title}
+                  </button>
+                ) : (
+                  heading.title
+                )}
               </th>
             ))}
           </tr>
@@ -139,14 +193,23 @@ export function Table({ label, view, onSort, selected, onSelect, onMenu, mostRow
                 onContextMenu={onMenu && onContextMenu}
               >
                 {row.cells.map((cell, at) => (
-                  <Cell key={headings[at]?.id} cell={cell} heading={headings[at]} detail={row.detail} />
+                  <Cell
+                    key={headings[at]?.id}
+                    cell={cell}
+                    heading={headings[at]}
+                    detail={row.detail}
+                  />
                 ))}
               </tr>
             );
           })}
         </tbody>
       </table>
-      {shown?.count === 0 && <p class="hint">{shown.all > 0 ? "No row matches the search." : (empty ?? "Nothing is left to show.")}</p>}
+      {shown?.count === 0 && (
+        <p class="hint">
+          {shown.all > 0 ? "No row matches the search." : (empty ?? "Nothing is left to show.")}
+        </p>
+      )}
     </div>
   );
 }

@@ -9,13 +9,21 @@ export const RECORD_BUILD =
 
 const RECIPES = [
   ["A Rust build", "Then drop the profiles folder, or one crate’s file.", RECORD_BUILD],
-  ["A program, with perf", "Folded stacks open too.", "perf record -g ./app && perf script > perf.txt"],
+  [
+    "A program, with perf",
+    "Folded stacks open too.",
+    "perf record -g ./app && perf script > perf.txt",
+  ],
   [
     "A program, with XRay",
     "Then drop the log together with the program.",
     'clang++ -O2 -g -fxray-instrument app.cpp -o app && XRAY_OPTIONS="patch_premain=true xray_mode=xray-basic" ./app',
   ],
-  ["A C++ build", "Then drop the .json files. Other Chrome traces open too.", "clang++ -ftime-trace -c app.cpp"],
+  [
+    "A C++ build",
+    "Then drop the .json files. Other Chrome traces open too.",
+    "clang++ -ftime-trace -c app.cpp",
+  ],
 ] as const;
 
 export function Welcome(): VNode {
@@ -27,7 +35,10 @@ export function Welcome(): VNode {
     <div class="welcome">
       <section class="drop-zone">
         <h2>Drop a profile to see where the time went</h2>
-        <p>Drop two to see what changed. Files, folders, archives or pasted text: nothing leaves this machine.</p>
+        <p>
+          Drop two to see what changed. Files, folders, archives or pasted text: nothing leaves this
+          machine.
+        </p>
         <div class="actions">
           <Pickers />
           <button type="button" class="primary" onClick={openExample}>

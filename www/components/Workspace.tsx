@@ -27,7 +27,15 @@ function Tabs(): VNode {
   return (
     <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
       {tabs.value.map((name) => (
-        <button key={name} id={`tab-${name}`} type="button" role="tab" aria-selected={name === tab.value} tabIndex={name === tab.value ? 0 : -1} onClick={() => open(name)}>
+        <button
+          key={name}
+          id={`tab-${name}`}
+          type="button"
+          role="tab"
+          aria-selected={name === tab.value}
+          tabIndex={name === tab.value ? 0 : -1}
+          onClick={() => open(name)}
+        >
           {name.charAt(0).toUpperCase() + name.slice(1)}
         </button>
       ))}
@@ -36,7 +44,9 @@ function Tabs(): VNode {
 }
 
 function Incomplete(): VNode {
-  const losses = outlines.value.flatMap(({ name, notices }) => notices.filter((it) => it.incomplete).map(({ text }) => ({ name, text })));
+  const losses = outlines.value.flatMap(({ name, notices }) =>
+    notices.filter((it) => it.incomplete).map(({ text }) => ({ name, text })),
+  );
   return (
     <>
       {losses.slice(0, MOST_BANNERS).map(({ name, text }) => (
@@ -46,7 +56,9 @@ function Incomplete(): VNode {
           </span>
         </p>
       ))}
-      {losses.length > MOST_BANNERS && <p class="banner">More files are incomplete: see the list of files.</p>}
+      {losses.length > MOST_BANNERS && (
+        <p class="banner">More files are incomplete: see the list of files.</p>
+      )}
     </>
   );
 }
@@ -56,7 +68,11 @@ function Content({ shown, report }: { shown: Tab; report: Report }): VNode {
   if (shown === "timeline") return <Timeline />;
   return (
     <>
-      {shown === "chart" ? <Chart report={report} /> : <MainTable key={shown} report={report} tab={shown} />}
+      {shown === "chart" ? (
+        <Chart report={report} />
+      ) : (
+        <MainTable key={shown} report={report} tab={shown} />
+      )}
       {view.value.select && <Details name={view.value.select} main={report} tab={shown} />}
     </>
   );
@@ -65,7 +81,10 @@ function Content({ shown, report }: { shown: Tab; report: Report }): VNode {
 export function Workspace(): VNode {
   const [wanted, shownSides, asked] = [tab.value, sides.value, query.value];
   // A tab and its report change together, so that no view gets another's data.
-  const { value, error, isPending } = useAsync([wanted, reportKey(shownSides, asked)], async () => ({ shown: wanted, report: await report(shownSides, asked) }));
+  const { value, error, isPending } = useAsync(
+    [wanted, reportKey(shownSides, asked)],
+    async () => ({ shown: wanted, report: await report(shownSides, asked) }),
+  );
   const headline = value?.report.headline;
   return (
     <>
@@ -87,7 +106,13 @@ export function Workspace(): VNode {
       <Rules headline={headline} hasFailed={Boolean(error)}>
         <Controls />
       </Rules>
-      <div class="view" role="tabpanel" aria-labelledby={`tab-${wanted}`} aria-busy={isPending} data-tab={value?.shown}>
+      <div
+        class="view"
+        role="tabpanel"
+        aria-labelledby={`tab-${wanted}`}
+        aria-busy={isPending}
+        data-tab={value?.shown}
+      >
         {error && <Failure text={error} />}
         {value && <Content {...value} />}
       </div>

@@ -29,10 +29,16 @@ export function openFrameMenu(name: string, grouping: Grouping, point: Point): v
       items.push(...(await viewer((viewer) => viewer.language())).verbs.map(ruleItem));
     }
     if (grouping === "name" && groupings.value.includes("key")) {
-      items.push({ label: "Split by key", run: () => step({ split: [...new Set([...view.value.split, name])], select: "" }) });
+      items.push({
+        label: "Split by key",
+        run: () => step({ split: [...new Set([...view.value.split, name])], select: "" }),
+      });
     }
     if (grouping !== "name") {
-      items.push({ label: "Group by name, for rules", run: () => step({ by: "name", select: "", zoom: [] }) });
+      items.push({
+        label: "Group by name, for rules",
+        run: () => step({ by: "name", select: "", zoom: [] }),
+      });
     }
     items.push({ label: "Copy the name", run: () => navigator.clipboard.writeText(name) });
     openMenu(name, items, point);

@@ -48,7 +48,8 @@ export function useSize(ref: RefObject<HTMLElement | null>): { width: number; he
   useLayoutEffect(() => {
     const element = ref.current;
     if (!element) return;
-    const measure = (): void => setSize({ width: element.clientWidth, height: element.clientHeight });
+    const measure = (): void =>
+      setSize({ width: element.clientWidth, height: element.clientHeight });
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     measure();
@@ -59,5 +60,9 @@ export function useSize(ref: RefObject<HTMLElement | null>): { width: number; he
 
 /** Scrolls a list of rows just enough to show one. */
 export function reveal(scroller: HTMLElement | null, topPx: number, bottomPx: number): void {
-  if (scroller) scroller.scrollTop = Math.min(topPx, Math.max(scroller.scrollTop, bottomPx - scroller.clientHeight));
+  if (scroller)
+    scroller.scrollTop = Math.min(
+      topPx,
+      Math.max(scroller.scrollTop, bottomPx - scroller.clientHeight),
+    );
 }

@@ -17,9 +17,16 @@ export function ink(name: "text" | "muted" | "line" | "accent" | "ground" | "pan
 }
 
 /** Clears a canvas, and makes it sharp at the screen's pixel ratio. Drawing is in CSS pixels. */
-export function prepare(canvas: HTMLCanvasElement, width: number, height: number): CanvasRenderingContext2D {
+export function prepare(
+  canvas: HTMLCanvasElement,
+  width: number,
+  height: number,
+): CanvasRenderingContext2D {
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
-  const [deviceWidth, deviceHeight] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  const [deviceWidth, deviceHeight] = [
+    Math.round(width * devicePixelRatio),
+    Math.round(height * devicePixelRatio),
+  ];
   if (canvas.width !== deviceWidth || canvas.height !== deviceHeight) {
     Object.assign(canvas, { width: deviceWidth, height: deviceHeight });
     Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
@@ -33,7 +40,8 @@ export function prepare(canvas: HTMLCanvasElement, width: number, height: number
 let measured = 0;
 
 export function characterPx(): number {
-  measured ||= prepare(document.createElement("canvas"), 1, 1).measureText("0".repeat(100)).width / 100;
+  measured ||=
+    prepare(document.createElement("canvas"), 1, 1).measureText("0".repeat(100)).width / 100;
   return measured;
 }
 
@@ -53,7 +61,11 @@ function hatching(context: CanvasRenderingContext2D): CanvasPattern | string {
   return context.createPattern(tile, "repeat") ?? "transparent";
 }
 
-export function paintBoxes(context: CanvasRenderingContext2D, { packed, labels }: Boxes, scrollPx: number): void {
+export function paintBoxes(
+  context: CanvasRenderingContext2D,
+  { packed, labels }: Boxes,
+  scrollPx: number,
+): void {
   const fields = new Float32Array(packed.buffer, packed.byteOffset, packed.length / 4);
   const snap = (px: number): number => Math.round(px * devicePixelRatio) / devicePixelRatio;
   const text = ink("text");

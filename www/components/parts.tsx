@@ -62,7 +62,11 @@ interface ToggleProps {
 export function Toggle({ checked, onChange, title, children }: ToggleProps): VNode {
   return (
     <label class="toggle" title={title}>
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       {children}
     </label>
   );

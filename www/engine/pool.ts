@@ -64,7 +64,9 @@ export class Pool {
   }
 
   refill(): void {
-    if (this.#sizes.size < MOST_LIBRARIES) this.#spare ??= this.#start();
+    if (this.#spare || this.#sizes.size >= MOST_LIBRARIES) return;
+    this.#spare = this.#start();
+    this.#spare.call((core) => core.library.prepare()).catch(() => {});
   }
 
   /** A worker for a file of `size` bytes, other than the `busy` ones. */

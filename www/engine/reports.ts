@@ -42,15 +42,27 @@ export function filterOf(side: Side, filter: Filter | undefined): Filter {
 async function make(id: number, sides: Sides, query: Query): Promise<Report> {
   const partsOf = (side: Side): Promise<Uint8Array[]> => {
     const asked = { ...query, filter: filterOf(side, query.filter) };
-    return Promise.all(side.profiles.map(({ host, id }) => host.call((core) => core.library.part(id, asked))));
+    return Promise.all(
+      side.profiles.map(({ host, id }) => host.call((core) => core.library.part(id, asked))),
+    );
   };
   const [base, change] = await Promise.all([partsOf(sides.base), partsOf(sides.change)]);
-  const moved = (parts: Uint8Array[]) => transfer(parts, parts.map((part) => part.buffer));
-  return { id, query, headline: await viewer((viewer) => viewer.add(id, query, moved(base), moved(change))) };
+  const moved = (parts: Uint8Array[]) =>
+    transfer(
+      parts,
+      parts.map((part) => part.buffer),
+    );
+  return {
+    id,
+    query,
+    headline: await viewer((viewer) => viewer.add(id, query, moved(base), moved(change))),
+  };
 }
 
 export function reportKey(sides: Sides, query: Query): string {
-  const keys = [sides.base, sides.change].map((side) => side.profiles.map((profile) => profile.key));
+  const keys = [sides.base, sides.change].map((side) =>
+    side.profiles.map((profile) => profile.key),
+  );
   return JSON.stringify([keys, query]);
 }
 

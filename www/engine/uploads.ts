@@ -38,7 +38,10 @@ function fail(upload: Upload, reason: string): void {
 export const pool = new Pool((host) => {
   for (const upload of [...open].filter((upload) => upload.host === host)) {
     upload.host = undefined;
-    fail(upload, "Its worker ran out of memory, or crashed. Close other files and try again, or use the command line.");
+    fail(
+      upload,
+      "Its worker ran out of memory, or crashed. Close other files and try again, or use the command line.",
+    );
   }
   losses.value++;
 });
@@ -52,7 +55,9 @@ async function read(upload: Upload): Promise<void> {
   });
   try {
     const { path, file } = upload;
-    upload.found = await host.call((core) => core.load(path, file, importOptions.value, onProgress));
+    upload.found = await host.call((core) =>
+      core.load(path, file, importOptions.value, onProgress),
+    );
     upload.canRetry = false;
   } catch (error) {
     if (!(error instanceof Ended)) fail(upload, `This cannot be read: ${(error as Error).message}`);

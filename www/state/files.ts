@@ -2,7 +2,15 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Host } from "../engine/host.ts";
 import { viewer } from "../engine/pool.ts";
-import { close, load, losses, newUpload, type Picked, pool, type Upload } from "../engine/uploads.ts";
+import {
+  close,
+  load,
+  losses,
+  newUpload,
+  type Picked,
+  pool,
+  type Upload,
+} from "../engine/uploads.ts";
 import type { Found, Outline } from "../wasm/selftime.js";
 import { areComparable, group } from "./grouping.ts";
 import { addRules, adjust, UNSCOPED } from "./view.ts";
@@ -44,7 +52,9 @@ export const pending = signal<Upload[]>([]);
 export const problems = computed(() => {
   void losses.value;
   const isProblem = (found: Found) => found.kind === "failed" || found.kind === "other";
-  return uploads.value.flatMap((upload) => upload.found.filter(isProblem).map((found) => ({ upload, ...found })));
+  return uploads.value.flatMap((upload) =>
+    upload.found.filter(isProblem).map((found) => ({ upload, ...found })),
+  );
 });
 
 let nextKey = 0;
@@ -54,7 +64,9 @@ function profilesOf(upload: Upload): Profile[] {
   return upload.found.flatMap((found, index) => {
     if (!host || !("id" in found)) return [];
     const role = found.kind === "base" ? "base" : "change";
-    return [{ key: nextKey++, upload, index, host, id: found.id, outline: found.outline, set: "", role }];
+    return [
+      { key: nextKey++, upload, index, host, id: found.id, outline: found.outline, set: "", role },
+    ];
   });
 }
 
@@ -85,7 +97,8 @@ async function withMap(profile: Profile, map: FunctionMap | undefined): Promise<
 
 /** Of several maps, a log most likely goes with the last that was built before it was written. */
 function withLikelyMap(profile: Profile): Profile | Promise<Profile> {
-  const age = (map: FunctionMap): number => profile.upload.file.lastModified - map.upload.file.lastModified;
+  const age = (map: FunctionMap): number =>
+    profile.upload.file.lastModified - map.upload.file.lastModified;
   const earlier = maps.value.filter((map) => age(map) >= 0).reverse();
   const likely = earlier.sort((a, b) => age(a) - age(b))[0] ?? maps.value.at(-1);
   const isChosen = profile.isMapChosen && (!profile.map || maps.value.includes(profile.map));
@@ -125,12 +138,14 @@ export async function openFiles(picked: Picked[], role?: Role): Promise<void> {
     if (added.length === 0) return;
     // A second recording of the same thing is compared with the first.
     const shown = (all: Profile[]): Profile[] => all.filter((profile) => profile.role === "change");
-    const isSequel = !added.some((it) => it.role === "base") && areComparable(shown(profiles.value), shown(added));
+    const isSequel =
+      !added.some((it) => it.role === "base") && areComparable(shown(profiles.value), shown(added));
     const demote = (old: Profile): Role => {
       if (role) return old.role === role ? "off" : old.role;
       return isSequel && old.role === "change" ? "base" : "off";
     };
-    if (profiles.value.length > 0 && !role) adjust(isSequel ? { thread: "", process: "" } : { ...UNSCOPED, tab: "" });
+    if (profiles.value.length > 0 && !role)
+      adjust(isSequel ? { thread: "", process: "" } : { ...UNSCOPED, tab: "" });
     profiles.value = [...profiles.value.map((old) => ({ ...old, role: demote(old) })), ...added];
   });
 }
@@ -142,9 +157,12 @@ export async function reopen(again: Upload[]): Promise<void> {
   const read = await readAll(again);
   const restore = (profile: Profile): Profile | Promise<Profile> => {
     const old = before.find((it) => it.upload === profile.upload && it.index === profile.index);
-    const role = old?.role ?? (profiles.value.some((it) => it.role === "change") ? "off" : profile.role);
+    const role =
+      old?.role ?? (profiles.value.some((it) => it.role === "change") ? "off" : profile.role);
     const placed = { ...profile, role, set: old?.set ?? profile.outline.name, aside: old?.aside };
-    return old?.isMapChosen ? withMap({ ...placed, isMapChosen: true }, old.map) : withLikelyMap(placed);
+    return old?.isMapChosen
+      ? withMap({ ...placed, isMapChosen: true }, old.map)
+      : withLikelyMap(placed);
   };
   const restored = await Promise.all(read.flatMap(profilesOf).map(restore));
   batch(() => {

@@ -16,7 +16,9 @@ export function areComparable(first: Profile[], second: Profile[]): boolean {
 }
 
 function started(set: Profile[]): number {
-  const times = set.map(({ outline, upload }) => outline.startedUs ?? upload.file.lastModified * 1000);
+  const times = set.map(
+    ({ outline, upload }) => outline.startedUs ?? upload.file.lastModified * 1000,
+  );
   return times.reduce((a, b) => Math.min(a, b));
 }
 
@@ -29,7 +31,8 @@ function folders(profiles: Profile[]): string[] {
   const inner = paths.map((path) => path.slice(0, shared + 1).join("/"));
   // One folder that holds `before` and `after` is a diff; one with other subfolders is a build.
   const sets = [...Map.groupBy(profiles, (_, at) => inner[at]).values()];
-  const programs = (set: Profile[]): string[] => set.map(({ outline }) => outline.program).filter(Boolean);
+  const programs = (set: Profile[]): string[] =>
+    set.map(({ outline }) => outline.program).filter(Boolean);
   const [a = [], b = []] = sets.map(programs);
   const isPair = sets.length === 2 && a.some((program) => b.includes(program));
   return shared === 0 || isPair ? inner : paths.map(() => first.slice(0, shared).join("/"));
@@ -45,9 +48,12 @@ export async function group(
   const inFolder = folders(profiles);
   const pairs = profiles.filter((profile) => profile.role === "base");
   const loose = profiles.filter((_, at) => !inFolder[at]);
-  const isLoosePair = !role && loose.length === 2 && areComparable(loose.slice(0, 1), loose.slice(1));
+  const isLoosePair =
+    !role && loose.length === 2 && areComparable(loose.slice(0, 1), loose.slice(1));
   const setOf = (profile: Profile, at: number): string => {
-    const isOfPair = pairs.some((base) => base.upload === profile.upload && [0, 1].includes(profile.index - base.index));
+    const isOfPair = pairs.some(
+      (base) => base.upload === profile.upload && [0, 1].includes(profile.index - base.index),
+    );
     if (isOfPair || (isLoosePair && !inFolder[at])) return `file ${at}`;
     return inFolder[at] ? `folder ${inFolder[at]}` : `loose ${kind(profile)}`;
   };
@@ -60,7 +66,8 @@ export async function group(
     let set = title;
     for (let copy = 2; taken.has(set); copy++) set = `${title} (${copy})`;
     taken.add(set);
-    const reasons = members.length > 1 ? (await company(members.map((it) => it.outline))).setAside : [];
+    const reasons =
+      members.length > 1 ? (await company(members.map((it) => it.outline))).setAside : [];
     sets.push(members.map((profile, at) => ({ ...profile, set, aside: reasons[at] })));
   }
 

@@ -23,13 +23,17 @@ export function openExample(): void {
 
 async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {
   if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const entries: FileSystemEntry[] = [];
   for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    const some = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
     if (some.length === 0) return (await Promise.all(entries.map(filesIn))).flat();
     entries.push(...some);
   }
@@ -38,7 +42,9 @@ async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {
 async function filesUnder(handle: FileSystemHandle, path: string): Promise<Picked[]> {
   if (handle instanceof FileSystemFileHandle) return [{ path, file: await handle.getFile() }];
   const files: Picked[] = [];
-  for await (const [name, child] of handle as unknown as AsyncIterable<[string, FileSystemHandle]>) {
+  for await (const [name, child] of handle as unknown as AsyncIterable<
+    [string, FileSystemHandle]
+  >) {
     files.push(...(await filesUnder(child, `${path}/${name}`)));
   }
   return files;
@@ -57,17 +63,22 @@ async function filesOf(item: Item): Promise<Picked[]> {
     if (files.length === 0) throw new Error("it holds no files");
     return files.sort((a, b) => a.path.localeCompare(b.path));
   } catch (error) {
-    throw new Error(`The folder ${entry.name} cannot be read (${(error as Error).message}). Try “Open folder”.`);
+    throw new Error(
+      `The folder ${entry.name} cannot be read (${(error as Error).message}). Try “Open folder”.`,
+    );
   }
 }
 
 async function fetchFile(link: string): Promise<Picked> {
   const url = new URL(link, location.href);
   if (url.origin !== location.origin || !url.protocol.startsWith("http")) {
-    throw new Error(`A link can only open files from the site that serves this page, which ${link} is not.`);
+    throw new Error(
+      `A link can only open files from the site that serves this page, which ${link} is not.`,
+    );
   }
   const response = await fetch(url, { mode: "same-origin" }).catch(() => undefined);
-  if (!response?.ok) throw new Error(`${link} cannot be fetched (${response?.status ?? "no answer"}).`);
+  if (!response?.ok)
+    throw new Error(`${link} cannot be fetched (${response?.status ?? "no answer"}).`);
   return pick(new File([await response.blob()], url.pathname.split("/").at(-1) || "profile"));
 }
 
@@ -77,13 +88,15 @@ function followLinks(): void {
     const { base, change } = view.value;
     if (followed === JSON.stringify([base, change])) return;
     followed = JSON.stringify([base, change]);
-    const open = async (links: string[], role: Role) => openFiles(await Promise.all(links.map(fetchFile)), role);
+    const open = async (links: string[], role: Role) =>
+      openFiles(await Promise.all(links.map(fetchFile)), role);
     attempt(() => Promise.all([open(base, "base"), open(change, "change")]));
   });
 }
 
 export function listen(): void {
-  const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+  const hasFiles = (event: DragEvent): boolean =>
+    event.dataTransfer?.types.includes("Files") ?? false;
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
@@ -101,7 +114,11 @@ export function listen(): void {
     attempt(async () => openFiles((await files).flat()));
   });
   addEventListener("paste", ({ target, clipboardData }) => {
-    if (!clipboardData || (target instanceof Element && target.matches("textarea, input[type=search]"))) return;
+    if (
+      !clipboardData ||
+      (target instanceof Element && target.matches("textarea, input[type=search]"))
+    )
+      return;
     const text = clipboardData.getData("text/plain");
     if (clipboardData.files.length > 0) openPicked(clipboardData.files);
     else if (text) openPicked([new File([text], "pasted text")]);

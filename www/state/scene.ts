@@ -24,14 +24,18 @@ const EMPTY: Side = { profiles: [], titles: [] };
 const wholeSides = signal<Sides>({ base: EMPTY, change: EMPTY });
 
 async function sideOf(profiles: Profile[]): Promise<Side> {
-  if (profiles.length < 2) return { profiles, titles: profiles.map(({ outline }) => outline.program || outline.name) };
+  if (profiles.length < 2)
+    return { profiles, titles: profiles.map(({ outline }) => outline.program || outline.name) };
   const outlines = profiles.map((profile) => profile.outline);
   return { profiles, ...(await viewer((viewer) => viewer.company(outlines))) };
 }
 
 effect(() => {
   const all = profiles.value;
-  const [base, change] = [all.filter((it) => it.role === "base"), all.filter((it) => it.role === "change")];
+  const [base, change] = [
+    all.filter((it) => it.role === "base"),
+    all.filter((it) => it.role === "change"),
+  ];
   attempt(async () => {
     // A base alone is shown by itself.
     const sides = change.length > 0 ? [base, change] : [[], base];
@@ -68,19 +72,29 @@ export const isDiff = computed(() => sides.value.base.profiles.length > 0);
 
 export const groupings = computed((): Grouping[] => {
   const [first, ...others] = outlines.value.filter((outline) => !outline.isBlank);
-  const shared = (first ?? outlines.value[0])?.groupings.filter((it) => others.every((other) => other.groupings.includes(it)));
-  return (shared ?? []).filter((grouping) => grouping !== "crate" || (crates.value.length > 0 && !crate.value));
+  const shared = (first ?? outlines.value[0])?.groupings.filter((it) =>
+    others.every((other) => other.groupings.includes(it)),
+  );
+  return (shared ?? []).filter(
+    (grouping) => grouping !== "crate" || (crates.value.length > 0 && !crate.value),
+  );
 });
 
-export const grouping = computed(() => groupings.value.find((it) => it === view.value.by) ?? "name");
+export const grouping = computed(
+  () => groupings.value.find((it) => it === view.value.by) ?? "name",
+);
 
-export const hasStacks = computed(() => outlines.value.every((outline) => outline.format !== "summary"));
+export const hasStacks = computed(() =>
+  outlines.value.every((outline) => outline.format !== "summary"),
+);
 
 export const tabs = computed((): Tab[] => {
   const all = outlines.value;
   const { profiles, titles } = sides.value.change;
   const counts = [...Map.groupBy(titles, (title) => title).values()].map((runs) => runs.length);
-  const areRuns = counts.every((count) => count > 1) || (profiles.length > 1 && all.every((it) => !it.identity && it.format !== "chrome"));
+  const areRuns =
+    counts.every((count) => count > 1) ||
+    (profiles.length > 1 && all.every((it) => !it.identity && it.format !== "chrome"));
   const available: Record<Tab, boolean> = {
     overview: all.every((outline) => outline.format === "self-profile"),
     summary: true,
@@ -94,7 +108,11 @@ export const tabs = computed((): Tab[] => {
 
 export const tab = computed((): Tab => {
   const first = outlines.value[0]?.format === "xray" && !isDiff.value ? "latency" : tabs.value[0];
-  return tabs.value.find((tab) => tab === view.value.tab) ?? tabs.value.find((tab) => tab === first) ?? "summary";
+  return (
+    tabs.value.find((tab) => tab === view.value.tab) ??
+    tabs.value.find((tab) => tab === first) ??
+    "summary"
+  );
 });
 
 type Menu = "threads" | "processes" | "events";
@@ -102,7 +120,9 @@ type Menu = "threads" | "processes" | "events";
 export const choices = computed((): Record<Menu, Choice[]> => {
   const merged = (menu: Menu): Choice[] => {
     const all = outlines.value.flatMap((outline) => outline[menu]);
-    return [...Map.groupBy(all, (choice) => choice.value).values()].flatMap((same) => same.slice(0, 1));
+    return [...Map.groupBy(all, (choice) => choice.value).values()].flatMap((same) =>
+      same.slice(0, 1),
+    );
   };
   return { threads: merged("threads"), processes: merged("processes"), events: merged("events") };
 });
@@ -116,7 +136,8 @@ export const range = computed((): [number, number] | undefined => {
 /** What a link names but these files lack is left out. */
 export const filter = computed((): Filter => {
   const { thread, process, event, split, rules } = view.value;
-  const known = (menu: Menu, value: string) => choices.value[menu].find((it) => it.value === value)?.value;
+  const known = (menu: Menu, value: string) =>
+    choices.value[menu].find((it) => it.value === value)?.value;
   const isPerf = outlines.value.every((outline) => outline.format === "perf");
   return {
     thread: known("threads", thread),
@@ -135,7 +156,12 @@ const KEY_LIMIT = 5000;
 
 export function queryFor(changes: Query): Query {
   const { normalize, wholeKeys } = view.value;
-  const query = { filter: filter.value, grouping: grouping.value, normalize: normalize && isDiff.value, ...changes };
+  const query = {
+    filter: filter.value,
+    grouping: grouping.value,
+    normalize: normalize && isDiff.value,
+    ...changes,
+  };
   return query.grouping === "key" ? { wholeKeys, keyLimit: KEY_LIMIT, ...query } : query;
 }
 

@@ -63,7 +63,8 @@ function address(): string {
   const parameters = new URLSearchParams();
   for (const [key, value] of Object.entries(view.value)) {
     if (Array.isArray(value)) for (const item of value) parameters.append(key, item);
-    else if (value !== DEFAULTS[key as keyof View]) parameters.set(key, value === true ? "1" : `${value}`);
+    else if (value !== DEFAULTS[key as keyof View])
+      parameters.set(key, value === true ? "1" : `${value}`);
   }
   const fragment = parameters.size > 0 ? `#v=${VERSION}&${parameters}` : "";
   return location.href.replace(/#.*/, "") + fragment;

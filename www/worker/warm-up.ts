@@ -11,7 +11,7 @@ function perfText(): Uint8Array {
   const frame = (id: number): string =>
     `\t    ${(0x7f0000000000 + id * 7).toString(16)} warm::up::function_${id % 3001}+0x${id % 97} (/lib/libwarm.so)\n`;
   const sample = (index: number): string =>
-    `warm  ${1000 + (index % 5)}  ${index}.000001:     111111 cpu-clock: \n${repeat(6, (depth) => frame(index % (9000 >> (2 * depth)) + depth))}\n`;
+    `warm  ${1000 + (index % 5)}  ${index}.000001:     111111 cpu-clock: \n${repeat(6, (depth) => frame((index % (9000 >> (2 * depth))) + depth))}\n`;
   return new TextEncoder().encode(repeat(8000, sample));
 }
 
@@ -19,11 +19,26 @@ function perfText(): Uint8Array {
 function xrayLog(isBasic: boolean): Uint8Array {
   const record = (index: number): number[] => {
     const [id, isExit] = [1 + ((index >> 1) % 5), index & 1];
-    return isBasic ? [isExit << 24, id, index * index % 97 + index * 100, 0, 1, 1, 0, 0] : [(id << 4) | (isExit << 1), (index * index) % 97];
+    return isBasic
+      ? [isExit << 24, id, ((index * index) % 97) + index * 100, 0, 1, 1, 0, 0]
+      : [(id << 4) | (isExit << 1), (index * index) % 97];
   };
   const records = Array.from({ length: 40_000 }, (_, index) => record(index)).flat();
   const header = [isBasic ? 3 : 0x10005, 0, 1e9, 0, 0, 0, 0, 0];
-  const preamble = [0x0f | ((records.length * 4 + 32) << 8), 0, 0, 0, 0x101, 0, 0, 0, 0x05, 0, 0, 0];
+  const preamble = [
+    0x0f | ((records.length * 4 + 32) << 8),
+    0,
+    0,
+    0,
+    0x101,
+    0,
+    0,
+    0,
+    0x05,
+    0,
+    0,
+    0,
+  ];
   return new Uint8Array(new Uint32Array(header.concat(isBasic ? [] : preamble, records)).buffer);
 }
 
@@ -40,19 +55,28 @@ export async function warmUp(library: Library, viewer: Viewer, example: Blob): P
       id = found.id;
       for (const query of queries) {
         viewer.add(0, query, [], [library.part(id, query)]);
-        viewer.rows({ report: 0, kind: query.latency ? "latency" : "summary", sort: undefined, search: "" }, 0, 40);
+        viewer.rows(
+          { report: 0, kind: query.latency ? "latency" : "summary", sort: undefined, search: "" },
+          0,
+          40,
+        );
       }
     }
     return id;
   };
-  const bytesOf = async (body: BodyInit): Promise<Uint8Array> => new Uint8Array(await new Response(body).arrayBuffer());
+  const bytesOf = async (body: BodyInit): Promise<Uint8Array> =>
+    new Uint8Array(await new Response(body).arrayBuffer());
 
   const profile = await bytesOf(example.stream().pipeThrough(new DecompressionStream("gzip")));
   const id = read(profile, 24, {}, { grouping: "phase" });
   viewer.overview(0);
   read(perfText(), 4, {}, { stacks: true });
   read(await bytesOf(viewer.exportFolded(0)), 4, {});
-  for (const isBasic of [true, false]) read(xrayLog(isBasic), 4, { latency: { recursiveOnly: false, pooled: false } });
-  read(await bytesOf(library.exportTrace(id, {}, { title: "", position: 0, count: 1, minimumNs: 0 })), 3);
+  for (const isBasic of [true, false])
+    read(xrayLog(isBasic), 4, { latency: { recursiveOnly: false, pooled: false } });
+  read(
+    await bytesOf(library.exportTrace(id, {}, { title: "", position: 0, count: 1, minimumNs: 0 })),
+    3,
+  );
   read(profile, 4, { grouping: "item" }, { grouping: "key" });
 }

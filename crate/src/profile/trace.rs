@@ -110,7 +110,12 @@ const RECENT_NODES: usize = 1 << 12;
 impl Default for Nester {
     fn default() -> Self {
         let recent = Box::new([(u64::MAX, NodeId::NONE); RECENT_NODES]);
-        Self { tree: TreeBuilder::default(), open: vec![(0, u64::MAX, NodeId::ROOT)], depth: 0, recent }
+        Self {
+            tree: TreeBuilder::default(),
+            open: vec![(0, u64::MAX, NodeId::ROOT)],
+            depth: 0,
+            recent,
+        }
     }
 }
 
@@ -131,7 +136,11 @@ impl Nester {
 
     /// Returns the greatest depth.
     #[inline(never)]
-    fn nest_chunk(&mut self, spans: &mut [Span], frame_of: &mut impl FnMut(&mut Span) -> FrameId) -> usize {
+    fn nest_chunk(
+        &mut self,
+        spans: &mut [Span],
+        frame_of: &mut impl FnMut(&mut Span) -> FrameId,
+    ) -> usize {
         // Apart, so that the misses of these lookups overlap.
         spans.iter_mut().for_each(|span| span.node = NodeId(frame_of(span).0));
         let (open, mut depth, mut deepest) = (&mut self.open[..], self.depth, 0);
@@ -141,7 +150,8 @@ impl Nester {
             }
             let (parent, frame) = (open[depth].2, FrameId(span.node.0));
             let pair = u64::from(parent.0) << 32 | u64::from(frame.0);
-            let recent = &mut self.recent[(pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize];
+            let recent =
+                &mut self.recent[(pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize];
             if recent.0 != pair {
                 *recent = (pair, self.tree.child(parent, frame));
             }

@@ -8,6 +8,7 @@ pub mod calls;
 pub mod charts;
 pub mod file;
 mod headline;
+mod merge;
 mod noise;
 mod outline;
 pub mod overview;

@@ -1,10 +1,11 @@
-//! Merges the aggregates of several files into one side, or into the two of a diff.
+//! What the files of one side, or of the two sides of a diff, answer together.
 
-use super::aggregate::{AggregateBuilder, CallTreeBuilder};
+use super::aggregate::AggregateBuilder;
+use super::merge::{Merger, Ratio, Scale};
 use super::noise::Spread;
 use super::{Aggregate, CallTree, Figure, Grouping, Outline, Query, Row, Tally, sides};
 use crate::error::{Result, fail};
-use crate::profile::{Format, Id, NameId, Names, NodeId, Unit};
+use crate::profile::{Format, Id, NameId, Names, Unit};
 use serde::{Deserialize, Serialize};
 
 /// What one file contributes.
@@ -34,142 +35,6 @@ pub struct Report {
     pub change: Side,
     /// What the base was multiplied by, if it was scaled.
     pub base_factor: Option<f64>,
-}
-
-/// A ratio of whole numbers, so that a weight that needs no scaling stays exact.
-#[derive(Clone, Copy)]
-struct Ratio(i128, i128);
-
-impl Ratio {
-    fn of(self, value: i64) -> i64 {
-        if self.0 == self.1 || value == 0 {
-            return value;
-        }
-        let rounded = (2 * i128::from(value))
-            .saturating_mul(self.0)
-            .saturating_add(self.1)
-            .div_euclid(2 * self.1);
-        rounded.clamp(i64::MIN.into(), i64::MAX.into()) as i64
-    }
-
-    fn over(self, runs: usize) -> Self {
-        Self(self.0, self.1 * runs as i128)
-    }
-}
-
-/// How one part's figures enter a side.
-#[derive(Clone, Copy)]
-struct Scale {
-    duration: Ratio,
-    weight: Ratio,
-    count: Ratio,
-}
-
-fn add(sum: &mut i64, value: i64) {
-    *sum = sum.saturating_add(value);
-}
-
-impl Scale {
-    fn add_row(self, sum: &mut Row, row: Row) {
-        if !sum.is_listed {
-            (sum.kind, sum.is_aside) = (row.kind, row.is_aside);
-        }
-        sum.is_listed |= row.is_listed;
-        for figure in Figure::ALL {
-            match figure {
-                _ if figure.is_rank() => {
-                    sum[figure] = sum[figure].max(self.duration.of(row[figure]))
-                }
-                _ if figure.is_weight() => add(&mut sum[figure], self.weight.of(row[figure])),
-                _ => add(&mut sum[figure], self.count.of(row[figure])),
-            }
-        }
-        for (cause, weight) in &row.causes {
-            sum.add_cause(cause, self.weight.of(*weight));
-        }
-        sum.durations
-            .extend(row.durations.iter().map(|&duration| self.duration.of(duration as i64) as u64));
-        for (kept, text) in [(&mut sum.place, row.place), (&mut sum.detail, row.detail)] {
-            if kept.is_empty() {
-                *kept = text;
-            }
-        }
-    }
-
-    /// `names` and `nodes` give the place in `sum` of each row and node of `tally`.
-    fn add_tally(self, sum: &mut Tally, tally: Tally, names: &[NameId], nodes: &[NodeId]) {
-        for (row, name) in tally.rows.into_iter().zip(names) {
-            sum.rows.resize_with(sum.rows.len().max(name.index() + 1), Row::default);
-            self.add_row(&mut sum.rows[name.index()], row);
-        }
-        for (&weight, &node) in tally.own.iter().zip(nodes) {
-            sum.weigh(node, self.weight.of(weight));
-        }
-        add(&mut sum.total, self.weight.of(tally.total));
-        add(&mut sum.total_before_rules, self.weight.of(tally.total_before_rules));
-        sum.effects.resize(tally.effects.len(), Default::default());
-        for (sum, effect) in sum.effects.iter_mut().zip(tally.effects) {
-            sum.matched |= effect.matched;
-            add(&mut sum.removed, self.weight.of(effect.removed));
-            add(&mut sum.touched, self.weight.of(effect.touched));
-        }
-        for (label, size) in tally.artifacts {
-            add(sum.artifacts.entry(label).or_default(), self.count.of(size));
-        }
-        sum.pooled_below =
-            sum.pooled_below.max(tally.pooled_below.map(|weight| self.duration.of(weight)));
-        sum.has_threads |= tally.has_threads;
-    }
-}
-
-#[derive(Default)]
-struct Merger {
-    names: Names,
-    stacks: CallTreeBuilder,
-}
-
-impl Merger {
-    fn side(&mut self, parts: Vec<Part>, unit: &Unit, as_runs: bool) -> Side {
-        let groups =
-            sides::parts(&parts.iter().map(|part| &part.outline).collect::<Vec<_>>(), as_runs);
-        let runs = groups.iter().map(Vec::len).min().filter(|&runs| runs > 1).unwrap_or(0);
-        let mut side =
-            Side { runs: vec![Vec::new(); runs], parts: groups.len(), ..Side::default() };
-        let mut places = vec![(0, 1); parts.len()];
-        for group in &groups {
-            for (run, &position) in group.iter().enumerate() {
-                places[position] = (run, group.len());
-            }
-        }
-        for (Part { outline, aggregate }, (run, repeats)) in parts.into_iter().zip(places) {
-            let (numerator, denominator) = aggregate.unit.ratio_to(unit);
-            let duration = Ratio(numerator, denominator);
-            let names: Vec<NameId> =
-                aggregate.names.iter().map(|name| self.names.intern(name)).collect();
-            let mut nodes = vec![NodeId::ROOT];
-            for (node, parent, name) in aggregate.stacks.tree.iter() {
-                nodes.push(self.stacks.child(
-                    nodes[parent.index()],
-                    names[name.index()],
-                    aggregate.stacks.kinds[node.index()],
-                ));
-            }
-            if let Some(run) = side.runs.get_mut(run) {
-                run.resize(self.names.len(), 0);
-                for (row, name) in aggregate.tally.rows.iter().zip(&names) {
-                    add(&mut run[name.index()], duration.of(row[Figure::Own]));
-                }
-            }
-            let scale = Scale {
-                duration,
-                weight: duration.over(repeats),
-                count: Ratio(1, 1).over(repeats),
-            };
-            scale.add_tally(&mut side.tally, aggregate.tally, &names, &nodes);
-            side.files.push(outline);
-        }
-        side
-    }
 }
 
 impl Report {
@@ -220,14 +85,8 @@ impl Report {
             let weight = Ratio(self.change.tally.total.into(), base.tally.total.into());
             self.base_factor = Some(weight.0 as f64 / weight.1 as f64);
             let tally = std::mem::take(&mut base.tally);
-            let names: Vec<NameId> = (0..tally.rows.len()).map(NameId::at).collect();
-            let nodes: Vec<NodeId> = (0..tally.own.len()).map(NodeId::at).collect();
-            Scale { duration: Ratio(1, 1), weight, count: Ratio(1, 1) }.add_tally(
-                &mut base.tally,
-                tally,
-                &names,
-                &nodes,
-            );
+            Scale { duration: Ratio::ONE, weight, count: Ratio::ONE }
+                .add_aligned(&mut base.tally, tally);
             base.runs.iter_mut().flatten().for_each(|own| *own = weight.of(*own));
         }
         for side in self.base.iter_mut().chain([&mut self.change]) {

@@ -107,7 +107,7 @@ fn containers_past_their_limits_are_refused() {
     let nested = (0..9).fold(b"a 1\n".to_vec(), |inner, _| gzip(&inner));
     capped("fold -", nested).fails(1, "nested more than 8 deep");
     let comments = zstd(format!("# {}\n", "x".repeat(1 << 20)).repeat(8).as_bytes());
-    capped("fold -", gzip(&[zstd(b"a;b 1\n"), comments.repeat(1000)].concat()))
+    capped("fold -", gzip(&gzip(&[zstd(b"a;b 1\n"), comments.repeat(300)].concat())))
         .fails(1, "unpacks to more than 1 GiB");
 }
 

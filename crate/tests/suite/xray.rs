@@ -19,7 +19,7 @@ fn figures(line: &str) -> &str {
 fn every_expected_report_is_matched() {
     let reports = files_under(&xray("expected"));
     let reports: Vec<&String> = reports.iter().filter(|path| !path.contains("stderr")).collect();
-    assert_eq!(reports.len(), 42);
+    assert_eq!(reports.len(), 40);
     for path in reports {
         let parts: Vec<&str> = path.rsplit('/').next().unwrap().split('.').collect();
         let log = xray(&format!(

@@ -1,5 +1,6 @@
 //! rustc self-profiles, versions 8 and 9: pages of three interleaved streams.
 
+mod arguments;
 mod events;
 mod labels;
 mod metadata;
@@ -107,9 +108,15 @@ impl SelfProfile {
         match PageTag::try_from(header[0]).ok().filter(|_| length <= PAGE_BYTES) {
             Some(tag) => {
                 self.open_page = (length > 0).then_some((tag, length));
-                self.ends_full[tag as usize] = length + 2 * self.id_bytes > PAGE_BYTES - 16 * usize::from(tag == PageTag::Events);
+                self.ends_full[tag as usize] = length + 2 * self.id_bytes
+                    > PAGE_BYTES - 16 * usize::from(tag == PageTag::Events);
             }
-            None => self.damage = Some(format!("The file is damaged at byte {}; the rest is left out.", grouped(offset))),
+            None => {
+                self.damage = Some(format!(
+                    "The file is damaged at byte {}; the rest is left out.",
+                    grouped(offset)
+                ))
+            }
         }
         PAGE_HEADER_BYTES
     }

@@ -5,10 +5,10 @@ use crate::error::{Result, fail};
 use crate::{import::Source, limits};
 use std::{collections::VecDeque, rc::Rc};
 
-/// While loading, strings are used soon after they are written.
-const WHILE_LOADING_BYTES: usize = 8 << 20;
-/// Keys refer to paths all over the file.
-const FOR_KEYS_BYTES: usize = 192 << 20;
+/// Strings are mostly used soon after they are written, and keys are mostly read in order.
+const LEAST_BYTES: usize = 8 << 20;
+/// But keys refer to paths all over the file, and the store grows by each page that it needs twice.
+const MOST_BYTES: usize = 512 << 20;
 
 struct Page {
     address: u64,
@@ -16,6 +16,8 @@ struct Page {
     file_offset: u64,
     /// Empty while the page is in the file only.
     bytes: Vec<u8>,
+    /// In this pass.
+    was_read_again: bool,
 }
 
 pub struct Pages {
@@ -32,7 +34,7 @@ pub struct Pages {
 
 impl Pages {
     pub fn new(file: Option<Rc<dyn Source>>) -> Self {
-        let (pages, resident, budget) = (Vec::new(), VecDeque::new(), WHILE_LOADING_BYTES);
+        let (pages, resident, budget) = (Vec::new(), VecDeque::new(), LEAST_BYTES);
         Self { file, pages, resident, resident_bytes: 0, budget, current: 0, end: 0 }
     }
 
@@ -47,7 +49,8 @@ impl Pages {
         if !page.is_empty() {
             let mut bytes = self.make_room(self.pages.len(), page.len());
             bytes.extend_from_slice(page);
-            self.pages.push(Page { address: self.end, length: page.len(), file_offset, bytes });
+            let (address, length) = (self.end, page.len());
+            self.pages.push(Page { address, length, file_offset, bytes, was_read_again: false });
             self.end += page.len() as u64;
         }
         Ok(())
@@ -107,8 +110,9 @@ impl Pages {
                     "Keys are read from the file when needed, and that failed ({error}). Open it again."
                 );
             }
-            // Ids that keep pointing far back must not read the file over and over.
-            self.budget = FOR_KEYS_BYTES.min(self.budget + length);
+            if std::mem::replace(&mut self.pages[index].was_read_again, true) {
+                self.budget = MOST_BYTES.min(self.budget + 4 * length);
+            }
             self.make_room(index, length);
             self.pages[index].bytes = bytes;
         }
@@ -119,6 +123,7 @@ impl Pages {
         for index in self.resident.drain(..) {
             self.pages[index].bytes = Vec::new();
         }
-        (self.resident_bytes, self.budget) = (0, WHILE_LOADING_BYTES);
+        self.pages.iter_mut().for_each(|page| page.was_read_again = false);
+        (self.resident_bytes, self.budget) = (0, LEAST_BYTES);
     }
 }

@@ -1,6 +1,7 @@
 //! The string table. An id's label is found as soon as its text has arrived, while the page is
 //! still in memory; its key is left as a string id.
 
+use super::arguments::Arguments;
 use super::labels::{Meaning, Meanings, PARSE_ERROR, Slot, UNKNOWN, WideIds};
 use super::pages::Pages;
 use crate::error::{Error, Result};
@@ -21,6 +22,7 @@ pub struct Strings {
     pages: Pages,
     pub meanings: Meanings,
     wide: WideIds,
+    arguments: Arguments,
     pub metadata_id: Option<u64>,
     /// An id points past the end of the strings.
     pub has_dangling_ids: bool,
@@ -62,6 +64,7 @@ impl Strings {
             pages: Pages::new(file),
             meanings: Meanings::default(),
             wide: WideIds::default(),
+            arguments: Arguments::default(),
             metadata_id: None,
             has_dangling_ids: false,
             waiting: VecDeque::new(),
@@ -101,7 +104,8 @@ impl Strings {
 
     #[inline(always)]
     fn meaning_or_wait(&mut self, id: u64) -> Meaning {
-        self.usual_meaning(id).unwrap_or_else(|| Meaning { label: NameId::NONE, rest: self.wide.pack(id) })
+        self.usual_meaning(id)
+            .unwrap_or_else(|| Meaning { label: NameId::NONE, rest: self.wide.pack(id) })
     }
 
     /// Where the meaning of an event's id will be.
@@ -120,9 +124,20 @@ impl Strings {
         let slot = self.meanings.list(meaning);
         if meaning.label.is_none() {
             self.waiting.push_back(slot);
+        } else {
+            self.keep_argument(meaning.rest);
         }
         self.recent[id as usize % RECENT_IDS] = (id, slot);
         slot
+    }
+
+    #[inline]
+    fn keep_argument(&mut self, key: KeyId) {
+        if self.arguments.is_new(key)
+            && let Some(address) = self.wide.unpack(key).checked_sub(FIRST_REGULAR_STRING_ID)
+        {
+            self.arguments.keep(key, self.pages.resident_from(address));
+        }
     }
 
     pub fn resolve_available(&mut self) -> Result<()> {
@@ -147,6 +162,9 @@ impl Strings {
                     };
                 }
                 self.meanings.set(slot, previous.1);
+                if !Meanings::is_virtual(slot.into()) {
+                    self.keep_argument(previous.1.rest);
+                }
             }
             self.waiting.pop_front();
         }
@@ -324,7 +342,7 @@ impl Strings {
     }
 
     pub fn key(&mut self, key: KeyId) -> Result<String> {
-        self.text(self.wide.unpack(key))
+        self.arguments.get(key).map_or_else(|| self.text(self.wide.unpack(key)), Ok)
     }
 
     pub fn end_pass(&mut self) {

@@ -87,7 +87,14 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn buckets(lens: &Lens, mut scope: Scope) -> Result<Vec<Bucket>> {
+/// Sums the spans by name and key. `place` gives the position of such a pair's bucket, and adds
+/// the bucket if it is new.
+fn sum(
+    lens: &Lens,
+    mut scope: Scope,
+    mut buckets: Vec<Bucket>,
+    mut place: impl FnMut(NameId, KeyId, &mut Vec<Bucket>) -> u32,
+) -> Result<Vec<Bucket>> {
     const NONE: u32 = u32::MAX;
     let shown = |node| {
         lens.shown(node).map_or((NameId::NONE, false, false), |frame| {
@@ -98,7 +105,6 @@ fn buckets(lens: &Lens, mut scope: Scope) -> Result<Vec<Bucket>> {
         .into_iter()
         .chain(lens.source.tree.iter().map(|it| shown(it.0)))
         .collect();
-    let (mut buckets, mut index) = (Vec::<Bucket>::new(), HashMap::<u64, u32>::default());
     // At each depth: the innermost frame that is shown, and the bucket that the self time goes to.
     let mut open: Vec<(NameId, KeyId, u32)> = Vec::new();
     lens.walk(|visit| {

@@ -1,0 +1,160 @@
+// The ways in, and what can go wrong on them.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { describe, test } from "node:test";
+import { pick } from "../scripts/browser.ts";
+import { output } from "../scripts/shell.ts";
+import { fixture, kiln, made, scratch, shop, useBrowser } from "./support.js";
+
+const clang = ["clang++-19", "clang++"].find((name) => output(name, ["--version"]));
+
+describe("files", () => {
+  const visit = useBrowser();
+
+  test("two dragged files of one program are a diff, the older as base", async () => {
+    const user = await visit();
+    await user.drop(shop("after"), shop("before"));
+    await user.sees(".facts", "2.268 s → 1.881 s");
+    await user.click("Swap");
+    await user.sees(".facts", "1.881 s → 2.268 s");
+  });
+
+  test("two dragged folders diff crate by crate", async () => {
+    const user = await visit();
+    await user.drop(fixture("rustc/build-before"), fixture("rustc/build-after"));
+    await user.sees("[data-grouping=item] tr:first-child", "shop::checkout::validate_order");
+    await user.click("Summary");
+    await user.choose("By", "crate");
+    assert.deepEqual(
+      (await user.rows()).map((row) => row[0]),
+      ["Crate", "shop", "till"],
+    );
+    await user.choose("Crate", "till");
+    await user.sees(".command-line", "--crate-name till");
+  });
+
+  test("repeated runs have a spread, and mark the noise when split", async () => {
+    const user = await visit(
+      readdirSync(fixture("rustc/repeat")).map((name) => fixture(`rustc/repeat/${name}`)),
+    );
+    await user.click("Runs");
+    assert.deepEqual((await user.rows())[0], ["Item", "Median", "Min", "Max", "Range", "Spread"]);
+    await user.click("base: basket-0025694");
+    await user.click("base: basket-0025702");
+    await user.click("Summary");
+    assert.equal((await user.rows())[0][3], "Above noise");
+    await user.sees(".remark", "standard errors");
+  });
+
+  test("an archive opens like a folder, and its other files are listed", async () => {
+    const archive = `${scratch}/artifact`;
+    execFileSync("tar", ["czf", archive, "-C", fixture("rustc"), "build-before", "src/till.rs"]);
+    const user = await visit([archive]);
+    await user.sees(".facts", "Crates2");
+    await user.sees(".files", "Not profiles: 1");
+    assert.equal(await user.text(".problem"), "");
+  });
+
+  test("bad files get their messages, and open files stay open", async () => {
+    const user = await visit([kiln]);
+    const bad = ["empty", "header-only", "future"].map((name) =>
+      fixture(`reported/11-mm-unreadable.${name}.mm_profdata`),
+    );
+    await user.open(...bad, made("perf.data", "PERFILE2\0\0\0\0"));
+    for (const words of ["is empty", "did not finish", "version 99", "perf script -i"])
+      await user.sees(".problem", words);
+    await user.sees(".facts", "6.900 s");
+    await user.open(shop("sigkill-late"));
+    await user.sees(".banner", "is incomplete. rustc did not finish");
+  });
+
+  test("text can be pasted, and two columns are a diff", async () => {
+    const user = await visit();
+    await user.page.evaluate(() => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", "main;old 9 0\nmain;hot 10 40\n");
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    });
+    await user.sees(".facts", "19 → 40");
+    await user.settle();
+    assert.deepEqual((await user.row("old")).slice(0, 3), ["old", "-9", "gone"]);
+  });
+
+  test("UTF-16 reads as the clean file does", async () => {
+    const user = await visit([fixture("reported/07-folded-utf16-crlf.folded")]);
+    assert.equal((await user.row("glazé"))[1], "5");
+    await user.sees(".notice", "line 5");
+  });
+
+  test("a long load shows progress and can be cancelled, and closing ends the worker", async () => {
+    const user = await visit([kiln]);
+    // An XRay header, and then 20 GB of holes, which take no disk.
+    const endless = made("endless", readFileSync(fixture("xray/fdr-single.xray")).subarray(0, 32));
+    truncateSync(endless, 20e9);
+    await pick(user.page, [endless]);
+    await user.page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+    await user.click("Cancel");
+    assert.equal(await user.text(".card .name"), "10-mm-threads-recursion-hits.mm_profdata");
+    await user.click("Summary");
+    assert.equal((await user.row("typeck"))[1], "390.00 ms");
+    const before = user.page.workers().length;
+    await user.click("Close all");
+    await user.sees(".welcome", "Drop a profile");
+    while (user.page.workers().length >= before) await user.settle();
+  });
+
+  test("a worker that dies costs its file a retry, and nothing else", async () => {
+    const user = await visit([shop("before"), shop("after")]);
+    await user.page.evaluate(() => {
+      location.hash = "v=1&tab=summary&rules=hide+typeck_root";
+    });
+    await user.sees(".chip", "hide typeck_root");
+    await user.settle();
+    // The viewer was started first, then the worker of the first file.
+    const [viewer, library] = user.page.workers();
+    for (const worker of [library, viewer])
+      await worker.evaluate(() => setTimeout(() => [].missing()));
+    await user.sees(".problem", "crashed");
+    await user.sees(".facts", "Total thread time1.881 sWall");
+    user.errors.length = 0;
+    await user.click("Retry");
+    await user.sees(".facts", "2.268 s → 1.881 s");
+    await user.sees(".chip", "hide typeck_root");
+  });
+
+  test("a log recorded just now, with its program", {
+    skip: !clang && "clang is not installed",
+  }, async () => {
+    const program = `${scratch}/workload`;
+    const flags = [
+      "-O2",
+      "-g",
+      "-std=c++17",
+      "-pthread",
+      "-fxray-instrument",
+      "-fxray-instruction-threshold=1",
+    ];
+    execFileSync(clang, [...flags, fixture("xray/workload.cpp"), "-o", program]);
+    execFileSync(program, ["basic", "50", "tx"], {
+      env: { XRAY_OPTIONS: `xray_logfile_base=${scratch}/log.` },
+      stdio: "ignore",
+    });
+    const user = await visit();
+    await user.drop(
+      `${scratch}/${readdirSync(scratch).find((name) => name.startsWith("log."))}`,
+      program,
+    );
+    const request = await user.row("request(long)");
+    // Three threads of 50 requests, though exceptions skipped exits.
+    assert.equal(request[1], "150");
+    assert.match(request.at(-1), /^workload\.cpp:\d\d$/);
+    await user.sees(".notice", "catcher(long) > middle(long) > thrower(long)");
+    await user.click("Chart");
+    await user.page.mouse.move(...(await user.at(0.2, 2)));
+    await user.sees(".tooltip", "request(long)");
+    await user.click("Latency");
+    await user.click("Deduce sibling calls");
+    assert.ok(Number((await user.row("request(long)"))[1]) < 150);
+  });
+});

@@ -156,5 +156,9 @@ describe("files", () => {
     await user.click("Latency");
     await user.click("Deduce sibling calls");
     assert.ok(Number((await user.row("request(long)"))[1]) < 150);
+    await user.click("Keep going");
+    await user.sees(".problem", "An exit does not match");
+    await user.click("Keep going");
+    await user.sees("tbody tr", "spin(unsigned int)");
   });
 });

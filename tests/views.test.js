@@ -57,7 +57,7 @@ describe("views", () => {
     const user = await visit([fixture("rustc/expected/shop-before.summarize.json.gz")]);
     await user.open(shop("after"));
     assert.deepEqual((await user.rows())[1].slice(0, 2), ["evaluate_obligation", "-374.72 ms"]);
-    assert.equal(await user.text("[role=tab]"), "Summary");
+    assert.equal(await user.text("[role=tab]"), "Summary\nTimeline");
   });
 
   test("the diff chart is red for more and blue for less, in total or in self", async () => {
@@ -100,7 +100,7 @@ describe("views", () => {
       fixture("folded/cg-clif.folded"),
       made("saved", `${rules}hide nothing_like_it\n`),
     ]);
-    assert.equal((await again.text(".chip")).split("\n").length, 12);
+    assert.equal((await again.text(".chip")).split("\n").length, 13);
     await again.sees(".chip.idle", "matched nothing");
   });
 

@@ -32,3 +32,5 @@ pub const REGEXES: usize = 256;
 pub const REGEX_BYTES: usize = 4 * MIB;
 /// A frame's name after a `rename` that made it longer.
 pub const RENAMED_BYTES: usize = MIB;
+/// All names together, the old and the new, after a `rename`.
+pub const ALL_RENAMED_BYTES: usize = 512 * MIB;

@@ -152,8 +152,8 @@ export function BoxCanvas(props: Props): VNode {
   const onPointerMove = (event: PointerEvent): void => {
     const { x, y } = event;
     const last = event.buttons === 1 ? drag.current : undefined;
-    if (!last) return setHover({ ...placeOf(event), x, y });
-    if (!last.hasMoved && Math.hypot(x - last.x, y - last.y) < DRAG_PX) return;
+    if (!last) setHover({ ...placeOf(event), x, y });
+    if (!last || (!last.hasMoved && Math.hypot(x - last.x, y - last.y) < DRAG_PX)) return;
     canvas.current?.setPointerCapture(event.pointerId);
     pan(last.x - x);
     scroller.current?.scrollBy(0, last.y - y);

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Upload } from "../engine/uploads.ts";
+import { importOptions, type Upload } from "../engine/uploads.ts";
 import {
   assign,
   chooseMap,
@@ -116,14 +116,10 @@ function FileSet({ title, members }: { title: string; members: Profile[] }): VNo
         <Name text={title} />
         <Close label={`Close ${title}`} onClick={() => closeUploads([...sources, ...others])} />
       </div>
-      <div class="line">
-        <span class="muted">
-          {used[0]?.outline.formatTitle}
-          <br />
-          {size(sources)}
-        </span>
-        <Roles members={used} name={title} alone />
-      </div>
+      <p class="muted">
+        {used[0]?.outline.formatTitle}, {size(sources)}
+      </p>
+      <Roles members={used} name={title} alone />
       {only ? (
         <Notes profile={only} />
       ) : (
@@ -151,6 +147,11 @@ type Problem = (typeof problems.value)[number];
 
 function ProblemCard({ problem }: { problem: Problem }): VNode {
   const { upload, name, reason } = problem;
+  // The option's own checkbox has gone with the log that it refused.
+  const keepGoing = (): Promise<void> => {
+    importOptions.value = { ...importOptions.value, keepGoing: true };
+    return reopen([upload]);
+  };
   return (
     <li class="card problem">
       <div class="line">
@@ -165,6 +166,11 @@ function ProblemCard({ problem }: { problem: Problem }): VNode {
       {upload.canRetry && (
         <button type="button" onClick={() => attempt(() => reopen([upload]))}>
           Retry
+        </button>
+      )}
+      {problem.kind === "failed" && !importOptions.value.keepGoing && (
+        <button type="button" onClick={() => attempt(keepGoing)}>
+          Keep going
         </button>
       )}
     </li>

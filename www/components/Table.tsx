@@ -26,11 +26,19 @@ interface Props {
 }
 
 function columnWidth({ id, title }: Heading, isSmall: boolean): string {
-  if (id === "name") return isSmall ? "minmax(110px, 1fr)" : "minmax(240px, 1fr)";
+  if (id === "name") return isSmall ? "minmax(110px, 1fr)" : "minmax(200px, 1fr)";
   if (id === "causes") return "minmax(240px, 0.8fr)";
   if (id === "place") return "minmax(130px, 0.35fr)";
   const isNarrow = id.endsWith("percent") || id === "count";
-  const forFigures = isSmall ? (isNarrow ? 58 : 80) : isNarrow ? 80 : 96;
+  const forFigures = isSmall
+    ? isNarrow
+      ? 58
+      : 80
+    : isNarrow
+      ? 76
+      : title.startsWith("Δ")
+        ? 96
+        : 84;
   return `${Math.max(forFigures, title.length * 6.2 + (isSmall ? 16 : 24))}px`;
 }
 

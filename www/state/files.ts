@@ -70,10 +70,15 @@ function profilesOf(upload: Upload): Profile[] {
   });
 }
 
-// A crash takes its worker's profiles, and nothing else.
+/** The profiles that a crash took, so that a retry puts them back in their places. */
+const crashed = new WeakMap<Upload, Profile[]>();
+
 effect(() => {
   void losses.value;
-  profiles.value = profiles.peek().filter((profile) => profile.upload.host === profile.host);
+  const isAlive = (profile: Profile): boolean => profile.upload.host === profile.host;
+  const lost = profiles.peek().filter((profile) => !isAlive(profile));
+  for (const [upload, held] of Map.groupBy(lost, (it) => it.upload)) crashed.set(upload, held);
+  profiles.value = profiles.peek().filter(isAlive);
 });
 
 /** Returns those that were not cancelled. */
@@ -152,8 +157,8 @@ export async function openFiles(picked: Picked[], role?: Role): Promise<void> {
 
 /** Reads files again. Their profiles keep their places. */
 export async function reopen(again: Upload[]): Promise<void> {
-  const before = profiles.value;
-  profiles.value = before.filter((profile) => !again.includes(profile.upload));
+  const before = [...profiles.value, ...again.flatMap((upload) => crashed.get(upload) ?? [])];
+  profiles.value = profiles.value.filter((profile) => !again.includes(profile.upload));
   const read = await readAll(again);
   const restore = (profile: Profile): Profile | Promise<Profile> => {
     const old = before.find((it) => it.upload === profile.upload && it.index === profile.index);

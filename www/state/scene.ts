@@ -118,13 +118,19 @@ export const tab = computed((): Tab => {
 type Menu = "threads" | "processes" | "events";
 
 export const choices = computed((): Record<Menu, Choice[]> => {
+  // The same number is another thread in each crate.
+  const isBuild = groupings.value.includes("crate") && outlines.value[0]?.format === "self-profile";
   const merged = (menu: Menu): Choice[] => {
     const all = outlines.value.flatMap((outline) => outline[menu]);
     return [...Map.groupBy(all, (choice) => choice.value).values()].flatMap((same) =>
       same.slice(0, 1),
     );
   };
-  return { threads: merged("threads"), processes: merged("processes"), events: merged("events") };
+  return {
+    threads: isBuild ? [] : merged("threads"),
+    processes: merged("processes"),
+    events: merged("events"),
+  };
 });
 
 export const range = computed((): [number, number] | undefined => {

@@ -1,37 +1,58 @@
 const CHUNK_BYTES = 2 << 20;
+const PATIENCE_MS = 400;
 
-type Read = () => Promise<Uint8Array | undefined>;
+interface Reader {
+  read: () => Promise<Uint8Array | undefined>;
+  cancel: () => Promise<void>;
+}
 
 /** Reading into one buffer, again and again, is the fastest way. Safari cannot. */
-function open(file: Blob): [Read, ReadableStreamGenericReader] {
-  const stream = file.stream();
+function open(blob: Blob): Reader {
+  const stream = blob.stream();
   try {
     const reader = stream.getReader({ mode: "byob" });
     let buffer = new ArrayBuffer(CHUNK_BYTES);
-    const read: Read = async () => {
+    const read = async (): Promise<Uint8Array | undefined> => {
       const { value } = await reader.read(new Uint8Array(buffer));
       buffer = value?.buffer ?? buffer;
       return value;
     };
-    return [read, reader];
+    return { read, cancel: () => reader.cancel() };
   } catch {
     const reader = stream.getReader();
-    return [async () => (await reader.read()).value, reader];
+    return { read: async () => (await reader.read()).value, cancel: () => reader.cancel() };
   }
 }
 
-/** A file's bytes. Each chunk is valid until the next is asked for. */
+function within<T>(ms: number, promise: Promise<T>): Promise<T | "stalled"> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms, "stalled");
+    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/**
+ * A file's bytes. Each chunk is valid until the next is asked for.
+ *
+ * Now and then, a read of Chromium's never returns. So this counts bytes instead of waiting for the
+ * end, and starts a new stream where one has stalled, with more patience in case the disk is slow.
+ */
 export async function* chunks(file: Blob): AsyncGenerator<Uint8Array> {
-  const [read, reader] = open(file);
+  let [reader, patience] = [open(file), PATIENCE_MS];
+  const cancel = (): void => void reader.cancel().catch(() => {});
   try {
-    // Chromium sometimes never reports the end of a stream, so this counts instead.
-    for (let left = file.size; left > 0; ) {
-      const chunk = await read();
+    for (let position = 0; position < file.size; ) {
+      const chunk = await within(patience, reader.read());
+      if (chunk === "stalled") {
+        cancel();
+        [reader, patience] = [open(file.slice(position)), 2 * patience];
+        continue;
+      }
       if (!chunk?.length) throw new Error("The file got shorter while it was being read.");
-      left -= chunk.length;
+      position += chunk.length;
       yield chunk;
     }
   } finally {
-    reader.cancel().catch(() => {});
+    cancel();
   }
 }

@@ -8,7 +8,7 @@ use crate::import::{Content, Entry, ImportOptions};
 use crate::profile::{Format, Profile, Symbols};
 use crate::rules::{PRESETS, Rules};
 use crate::views::file::Analyst;
-use crate::views::{Filter, Latency, Outline, Query, Report, set_aside};
+use crate::views::{Filter, Latency, Outline, Query, Report, build_start, set_aside};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use std::cell::Cell;
@@ -329,26 +329,31 @@ impl<'a> Loader<'a> {
         Ok(answers)
     }
 
-    /// A range in a build counts from the start of its first file, which takes a pass to find.
-    fn build_starts(&self, filter: &Filter) -> Result<[Option<u64>; 2]> {
-        let can_be_read_twice = self.inputs.iter().all(|input| input.path.is_file());
-        if filter.from.is_none() && filter.to.is_none() || !can_be_read_twice {
-            return Ok([None, None]);
-        }
-        let sides = self.each(|analyst, _| Ok(analyst.outline), true)?;
-        Ok(sides.map(|outlines| crate::views::build_start(&outlines.iter().collect::<Vec<_>>())))
-    }
-
     /// With `latency`, the query has it for the profiles that have calls.
     pub fn report(&self, mut query: Query, latency: Option<Latency>) -> Outcome<Report> {
         query.filter = self.filter()?;
-        let starts = self.build_starts(&query.filter)?;
-        let part = |mut analyst: Analyst, side: usize| {
-            let filter = Filter { build_started_us: starts[side], ..query.filter.clone() };
-            let latency = query.latency.or(latency.filter(|_| analyst.outline.has_calls));
-            analyst.part(&Query { filter, latency, ..query.clone() })
+        let parts = |starts: [Option<u64>; 2], is_quiet: bool| {
+            let part = |mut analyst: Analyst, side: usize| {
+                let filter = Filter { build_started_us: starts[side], ..query.filter.clone() };
+                let latency = query.latency.or(latency.filter(|_| analyst.outline.has_calls));
+                analyst.part(&Query { filter, latency, ..query.clone() })
+            };
+            self.each(part, is_quiet)
         };
-        let [base, change] = self.each(part, false)?;
+        let mut sides = parts([None, None], false)?;
+        // A range in a build counts from the start of its first file, which is known only now.
+        let starts = sides
+            .each_ref()
+            .map(|parts| build_start(&parts.iter().map(|part| &part.outline).collect::<Vec<_>>()));
+        if starts != [None, None] && query.filter.from.or(query.filter.to).is_some() {
+            if !self.inputs.iter().all(|input| input.path.is_file()) {
+                return Err(Failure::Usage(
+                    "A range in a build needs files, not a pipe.".to_owned(),
+                ));
+            }
+            sides = parts(starts, true)?;
+        }
+        let [base, change] = sides;
         if base.iter().chain(&change).all(|part| part.outline.has_calls) {
             query.latency = query.latency.or(latency);
         }

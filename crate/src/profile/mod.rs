@@ -23,7 +23,7 @@ pub use unit::{Unit, counted, grouped};
 
 use crate::{error::Result, error::fail, limits};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 pub struct Profile {
     pub format: Format,
@@ -35,7 +35,7 @@ pub struct Profile {
     /// When the first span began, in microseconds since 1970. It puts a build's files on one clock.
     pub started_us: Option<u64>,
     /// What rustc produced, by label.
-    pub artifacts: Vec<(String, i64)>,
+    pub artifacts: BTreeMap<String, i64>,
 }
 
 pub enum Body {
@@ -121,7 +121,15 @@ impl Notice {
 impl Profile {
     pub fn new(format: Format, stacks: Stacks, body: Body, notices: Vec<Notice>) -> Self {
         let stacks = Rc::new(stacks);
-        Self { format, stacks, body, notices, command: None, started_us: None, artifacts: vec![] }
+        Self {
+            format,
+            stacks,
+            body,
+            notices,
+            command: None,
+            started_us: None,
+            artifacts: BTreeMap::new(),
+        }
     }
 
     pub fn trace(&self) -> Option<&Trace> {

@@ -148,6 +148,12 @@ impl Rule {
             if name.is_empty() {
                 return Ok((pattern, FrameId::NONE));
             }
+            if frames.names.text_bytes() > crate::limits::ALL_RENAMED_BYTES {
+                fail!(
+                    "The rule in line {} makes over 512 MiB of names, which is the limit.",
+                    self.line
+                );
+            }
             let name = frames.names.intern(&name);
             Ok((pattern, frames.intern(Frame { name, ..frame })))
         };

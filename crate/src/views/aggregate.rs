@@ -18,6 +18,8 @@ pub enum Figure {
     IncrementalLoad,
     IncrementalHashing,
     Wall,
+    /// A file's total less what is idle.
+    Work,
     /// The sum of the durations behind the percentiles.
     Sum,
     Min,
@@ -37,7 +39,7 @@ pub enum Figure {
 }
 
 impl Figure {
-    pub const ALL: [Self; 20] = {
+    pub const ALL: [Self; 21] = {
         use Figure::*;
         [
             Own,
@@ -47,6 +49,7 @@ impl Figure {
             IncrementalLoad,
             IncrementalHashing,
             Wall,
+            Work,
             Sum,
             Min,
             Median,
@@ -170,6 +173,8 @@ pub struct Tally {
     pub own: Vec<i64>,
     pub total: i64,
     pub total_before_rules: i64,
+    /// The part of the total that is waiting, profiler overhead or time between events.
+    pub idle: i64,
     pub effects: Vec<Effect>,
     pub artifacts: BTreeMap<String, i64>,
     /// Keys with no more self weight than this were pooled.

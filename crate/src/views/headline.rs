@@ -53,6 +53,11 @@ impl Side {
             .reduce(f64::max)
     }
 
+    fn samples(&self) -> Option<String> {
+        let samples: i64 = self.tally.rows.iter().map(|row| row[super::Figure::Count]).sum();
+        (samples > 0).then(|| grouped(samples))
+    }
+
     fn per_run(&self, count: impl Fn(&super::Outline) -> u64) -> u64 {
         self.files.iter().map(count).sum::<u64>() * self.parts as u64 / self.files.len() as u64
     }
@@ -112,10 +117,11 @@ impl Report {
                 self.both(|side| Some(grouped(side.parts))).filter(|_| is_build),
             ),
             ("Threads", count(|file| file.thread_count as u64)),
-            (
-                if first.format == Format::Perf { "Samples" } else { "Events" },
-                count(|file| file.event_count),
-            ),
+            match first.format {
+                // Those of the chosen event and selection, as the total is.
+                Format::Perf => ("Samples", self.both(Side::samples)),
+                _ => ("Events", count(|file| file.event_count)),
+            },
         ];
         facts
             .into_iter()

@@ -79,6 +79,7 @@ impl Scale {
             sum.weigh(node, self.weight.of(weight));
         }
         add(&mut sum.total, self.weight.of(tally.total));
+        add(&mut sum.idle, self.weight.of(tally.idle));
         add(&mut sum.total_before_rules, self.weight.of(tally.total_before_rules));
         sum.effects.resize(tally.effects.len(), Default::default());
         for (sum, effect) in sum.effects.iter_mut().zip(tally.effects) {

@@ -8,6 +8,8 @@ use crate::rustc::{labels, phases::Phase};
 use serde::Serialize;
 
 const FINDINGS: usize = 8;
+const DROP_ADVICE: &str = "The code that drops values, made anew for each type. Group by compiled \
+    function to see which types; large recursive enums cost most.";
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -38,6 +40,11 @@ pub struct Overview {
 }
 
 impl Report {
+    /// A crate that mostly waits for LLVM is no costlier for that.
+    fn weighed(&self) -> Figure {
+        if self.query.grouping == Grouping::Crate { Figure::Work } else { Figure::Own }
+    }
+
     fn is_work(&self, name: NameId) -> bool {
         let (text, row) = (&self.names[name], self.row(name));
         let label = labels::find(text);
@@ -50,22 +57,16 @@ impl Report {
 
     /// Without repeated runs to tell, a change has to be a tenth of its row and 1% of all work.
     fn is_notable(&self, name: NameId, work: i64) -> bool {
-        let change = self.difference(name, Figure::Own).saturating_abs();
-        let before = self.base.as_ref().map(|base| base.row(name)[Figure::Own]);
+        let change = self.difference(name, self.weighed()).saturating_abs();
+        let before = self.base.as_ref().map(|base| base.row(name)[self.weighed()]);
         self.is_above_noise(name).unwrap_or(
             before.map_or(change > 0, |before| change > before / 10 && change > work / 100),
         )
     }
 
     pub fn overview(&self) -> Overview {
-        let work_of = |side: &Side| {
-            self.listed()
-                .filter(|&name| self.is_work(name))
-                .map(|name| side.row(name)[Figure::Own])
-                .sum::<i64>()
-        };
-        let work = self.sides().map(work_of).max().unwrap_or(0);
-        let mut names = self.ranked(Figure::Own);
+        let work = self.sides().map(|side| side.tally.total - side.tally.idle).max().unwrap_or(0);
+        let mut names = self.ranked(self.weighed());
         if self.query.grouping == Grouping::Phase {
             names.sort_by_key(|&name| {
                 Phase::with_title_or_cause(&self.names[name])
@@ -78,7 +79,7 @@ impl Report {
         let sizes = names
             .iter()
             .filter(|&&name| self.is_work(name))
-            .map(|&name| self.difference(name, Figure::Own).saturating_abs());
+            .map(|&name| self.difference(name, self.weighed()).saturating_abs());
         let largest = sizes.max().unwrap_or(0);
         let findings = names.into_iter().map(|name| self.finding(name, work, largest)).collect();
         Overview { findings, incremental: self.incremental() }
@@ -86,7 +87,7 @@ impl Report {
 
     fn finding(&self, name: NameId, work: i64, largest: i64) -> Finding {
         let (text, own, is_aside) =
-            (&self.names[name], self.difference(name, Figure::Own), !self.is_work(name));
+            (&self.names[name], self.difference(name, self.weighed()), !self.is_work(name));
         let row = self.explaining_row(name);
         let phase = match self.query.grouping {
             Grouping::Phase => Phase::with_title_or_cause(text),
@@ -96,12 +97,13 @@ impl Report {
             _ if text == BETWEEN_EVENTS => "A thread’s time outside any event: mostly idle.",
             Grouping::Name => labels::find(text).help,
             Grouping::Crate => "",
+            _ if text.starts_with("core::ptr::drop_") => DROP_ADVICE,
             _ => phase.map_or("", Phase::help),
         };
         Finding {
             name: text.to_owned(),
             amount: self
-                .both(|side| Some(self.unit.format(side.row(name)[Figure::Own])))
+                .both(|side| Some(self.unit.format(side.row(name)[self.weighed()])))
                 .unwrap_or_default(),
             share: match self.base {
                 Some(_) => Cell::Weight(own).text(&self.unit, true),
@@ -113,7 +115,7 @@ impl Report {
             advice: advice.to_owned(),
             is_aside,
             colour: colour::of_phase(phase).css(),
-            weights: self.sides().map(|side| side.row(name)[Figure::Own] as f64).collect(),
+            weights: self.sides().map(|side| side.row(name)[self.weighed()] as f64).collect(),
         }
     }
 

@@ -217,6 +217,9 @@ fn as_one_row(part: &Part, title: &str) -> Aggregate {
     causes.truncate(20);
     let row = builder.row(title);
     (row[Figure::Own], row.causes) = (tally.total, causes);
+    if part.outline.format == Format::SelfProfile {
+        row[Figure::Work] = tally.total - tally.idle;
+    }
     if part.outline.has_calls {
         row[Figure::Wall] = (part.outline.wall.unwrap_or(0.0) * unit.per_timeline_unit()) as i64;
     }

@@ -16,6 +16,14 @@ fn folders_diff_crate_by_crate() {
 }
 
 #[test]
+fn a_range_in_a_build_is_on_one_clock() {
+    let build = fixture("rustc/build-before");
+    // `till` starts when `shop` has ended, after more than a second.
+    let early = rows(&["summarize", &build, "--by", "crate", "--to", "1s"]);
+    assert_eq!((early.get("shop", "self"), early.get("till", "self")), (1_000_000_000, 0));
+}
+
+#[test]
 fn crates_of_one_name_are_kept_apart_and_bystanders_are_listed() {
     let folder = tempfile::tempdir().unwrap();
     let commands = [

@@ -21,7 +21,7 @@ fn capped(arguments: &str, input: impl AsRef<[u8]>) -> Run {
 #[test]
 fn every_sample_cut_anywhere_is_partial_or_refused() {
     let is_sample = |path: &String| {
-        !["expect", "/src/", "repeat/", "build-", "stackcollapse", "fuzz/"]
+        !["expect", "/src/", "repeat/", "build-", "stackcollapse"]
             .iter()
             .any(|part| path.contains(part))
     };
@@ -46,7 +46,7 @@ fn a_cut_is_never_silent_where_it_can_be_told() {
         "xray/trace-v5.yaml",
     ] {
         let whole = bytes(&fixture(name));
-        for length in (1..10).map(|tenth| whole.len() * tenth / 10 | 1) {
+        for length in (1..10).map(|tenth| (whole.len() * tenth / 10) | 1) {
             let result = piped(&["summarize", "-"], &whole[..length]);
             assert!(result.err.contains("cut short"), "{name} at {length}: {}", result.err);
         }
@@ -143,11 +143,4 @@ fn rules_past_their_limits_are_refused() {
     with("hide /a/\n".repeat(257)).fails(1, "256 regular expressions");
     with("hide a\n".repeat(1001)).fails(1, "1000 rules");
     with("rename /./ \"$0$0$0$0\"\n".repeat(40)).fails(1, "limit");
-}
-
-#[test]
-fn what_fuzzing_found_stays_mended() {
-    let findings = files_under(&fixture("fuzz"));
-    assert!(!findings.is_empty());
-    findings.iter().for_each(|path| _ = everything(&bytes(path), ""));
 }

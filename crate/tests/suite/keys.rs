@@ -1,5 +1,7 @@
+use crate::generate::{METADATA, Writer};
 use crate::support::*;
 use selftime::rustc::{items, keys};
+use selftime::views::{Grouping, Query};
 
 fn shop(by: &str) -> Rows {
     rows(&["summarize", &fixture("rustc/shop-before.mm_profdata.gz"), "--by", by])
@@ -110,6 +112,27 @@ fn rules_see_the_keys_of_a_split_frame() {
 fn a_profile_without_keys_says_how_to_record_them() {
     run(&["summarize", &fixture("rustc/shop-default.mm_profdata.gz"), "--by", "item"])
         .fails(1, "-Zself-profile-events=default,args,llvm");
+}
+
+#[test]
+fn a_limit_on_keys_keeps_the_costliest_exact() {
+    let mut writer = Writer::new(METADATA);
+    for call in 0..300_000 {
+        let id = writer.virtual_id("typeck", Some(&format!("k{call}")));
+        writer.interval(
+            "Query",
+            id,
+            1,
+            call * 1000,
+            call * 1000 + if call % 50_000 == 0 { 900 } else { 2 },
+        );
+    }
+    let query = Query { grouping: Grouping::Key, key_limit: Some(6), ..Query::default() };
+    let weights = self_weights(&report(&mut analyst(writer.finish()), &query));
+    assert_eq!(
+        (weights.len(), weights["typeck(k250000)"], weights["typeck(other keys)"]),
+        (8, 900, 2 * 299_994)
+    );
 }
 
 #[test]

@@ -204,6 +204,14 @@ proptest! {
     }
 
     #[test]
+    fn damaged_bytes_never_panic(sample in prop::sample::select(&SAMPLES[..]), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..20)) {
+        let mut bytes = bytes(&fixture(sample));
+        bytes.truncate(3000);
+        damage.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
+        prop_assert!(crate::exercise::everything(&bytes, "") <= 2);
+    }
+
+    #[test]
     fn percentiles_are_those_of_a_sorted_list(mut durations in prop::collection::vec(0..1000u64, 1..300)) {
         let mut row = selftime::views::Row::default();
         row.durations = durations.clone();

@@ -64,7 +64,9 @@ impl<'a> FrameLine<'a> {
         {
             FrameKind::Jit
         } else if is_kernel_address
-            && (name.is_empty() || name[0] == b'[' || !self.module.is_some_and(|it| it[0] == b'/'))
+            && (name.is_empty()
+                || name[0] == b'['
+                || self.module.is_none_or(|it| !it.starts_with(b"/")))
             || name.starts_with(b"[kernel.")
             || name.starts_with(b"vmlinux")
             || memchr::memmem::find(name, b".ko")

@@ -37,7 +37,7 @@ pub struct Events {
 pub struct Built {
     pub trace: Trace,
     pub stacks: Stacks,
-    pub artifacts: Vec<(String, i64)>,
+    pub artifacts: BTreeMap<String, i64>,
 }
 
 impl Events {
@@ -138,7 +138,7 @@ impl Events {
         kinds: &[String],
         names: &Names,
         label: impl Fn(Slot) -> NameId,
-    ) -> (Vec<(NameId, i64)>, Vec<(String, i64)>) {
+    ) -> (Vec<(NameId, i64)>, BTreeMap<String, i64>) {
         let known = [
             QUERY_CACHE_HIT_EVENT_KIND,
             QUERY_CACHE_HIT_COUNT_EVENT_KIND,
@@ -168,6 +168,6 @@ impl Events {
         }
         let hits =
             hits.iter().enumerate().filter_map(|(label, hits)| Some((NameId::at(label), (*hits)?)));
-        (hits.collect(), artifacts.into_iter().collect())
+        (hits.collect(), artifacts)
     }
 }

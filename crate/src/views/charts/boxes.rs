@@ -106,7 +106,23 @@ impl Viewport {
     }
 }
 
-/// A name shortened in the middle, with its kind, and with `suffix` if there is room to spare.
+/// In little room, a few letters from each end say nothing: the start of the last segment says more.
+fn fit(name: &str, room: usize) -> String {
+    if room >= 24 || name.chars().nth(room).is_none() {
+        return crate::profile::shorten(name, room).into_owned();
+    }
+    let path = &name[..name.rfind('>').filter(|_| name.starts_with('<')).unwrap_or(0)];
+    let rest = &name[path.len()..];
+    let arguments =
+        rest.find(['<', '(']).filter(|&at| !rest[at..].starts_with("(anon")).unwrap_or(rest.len());
+    let last = &rest[rest[..arguments].trim_end_matches(':').rfind("::").map_or(0, |at| at + 2)..];
+    match last.chars().nth(room) {
+        Some(_) => last.chars().take(room - 1).chain(['…']).collect(),
+        None => last.to_owned(),
+    }
+}
+
+/// A name cut to fit, with its kind, and with `suffix` if there is room to spare.
 pub fn label(name: &str, kind: FrameKind, suffix: &str, room: usize) -> String {
     let tag = match kind {
         _ if name.ends_with(']') || room < 12 => "",
@@ -120,10 +136,7 @@ pub fn label(name: &str, kind: FrameKind, suffix: &str, room: usize) -> String {
     } else {
         String::new()
     };
-    format!(
-        "{}{tag}{suffix}",
-        crate::profile::shorten(name, room - tag.len() - suffix.chars().count())
-    )
+    format!("{}{tag}{suffix}", fit(name, room - tag.len() - suffix.chars().count()))
 }
 
 /// What a tooltip says.

@@ -21,6 +21,15 @@ struct Bucket {
     longest: u64,
 }
 
+impl Bucket {
+    fn new(name: NameId, key: KeyId) -> Self {
+        Self { name, key, own: 0, calls: 0, longest: 0 }
+    }
+}
+
+/// Stands for all of a name's keys that are too cheap to list.
+const POOLED: KeyId = KeyId(u32::MAX - 1);
+
 /// Tells whether a span's self time belongs to one row of another grouping.
 enum Scope<'a> {
     All,
@@ -43,7 +52,7 @@ impl<'a> Scope<'a> {
         };
         let stacks = &lens.filtered.stacks;
         match within.grouping {
-            Grouping::Phase => nodes(&|node| by_stack::phase_of(lens, node).0 == within.name),
+            Grouping::Phase => nodes(&|node| by_stack::phase_title(lens, node) == within.name),
             Grouping::Name | Grouping::Key | Grouping::Crate => {
                 let name = stacks.frames.names.find(&within.name);
                 nodes(&|node| {
@@ -121,11 +130,7 @@ fn sum(
         };
         let mut position = NONE;
         if scope.has(lens, visit)? && lens.is_kept(visit.node) && !name.is_none() {
-            position =
-                *index.entry(u64::from(name.0) << 32 | u64::from(key.0)).or_insert_with(|| {
-                    buckets.push(Bucket { name, key, own: 0, calls: 0, longest: 0 });
-                    buckets.len() as u32 - 1
-                });
+            position = place(name, key, &mut buckets);
             let bucket = &mut buckets[position as usize];
             bucket.own += visit.weight;
             if is_call && visit.starts_inside {
@@ -139,19 +144,69 @@ fn sum(
     Ok(buckets)
 }
 
+/// Finding the costliest of millions of keys need not take a table of them all. Keys first share
+/// the slots of a small one, and those in a cheap slot are cheap for certain.
+struct Sieve {
+    is_costly: Vec<bool>,
+    cheap_up_to: i64,
+}
+
+impl Sieve {
+    const SLOT_BITS: u32 = 18;
+
+    #[inline]
+    fn slot(name: NameId, key: KeyId) -> u32 {
+        (pair(name, key).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - Self::SLOT_BITS)) as u32
+    }
+
+    fn new(lens: &Lens, limit: usize) -> Result<Option<Self>> {
+        let spans: usize = lens.threads().map(|(_, thread)| thread.spans.len()).sum();
+        if spans < 1 << Self::SLOT_BITS {
+            return Ok(None);
+        }
+        let empty = vec![Bucket::new(NameId::NONE, KeyId::NONE); 1 << Self::SLOT_BITS];
+        let mut slots = sum(lens, Scope::All, empty, |name, key, _| Self::slot(name, key))?;
+        let weights: Vec<i64> = slots.iter().map(|slot| slot.own).collect();
+        Ok(weight_at(&mut slots, limit).map(|cheap_up_to| Self {
+            is_costly: weights.iter().map(|&weight| weight > cheap_up_to).collect(),
+            cheap_up_to,
+        }))
+    }
+}
+
+#[inline]
+fn pair(name: NameId, key: KeyId) -> u64 {
+    u64::from(name.0) << 32 | u64::from(key.0)
+}
+
+/// Moves the `rank` costliest buckets to the front, and returns the weight of the next.
+fn weight_at(buckets: &mut [Bucket], rank: usize) -> Option<i64> {
+    (rank < buckets.len()).then(|| buckets.select_nth_unstable_by_key(rank, |it| -it.own).1.own)
+}
+
 pub fn aggregate(lens: &Lens, query: &Query, owners: &mut Owners) -> Result<Aggregate> {
-    let mut buckets = buckets(lens, Scope::new(lens, query.within.as_ref(), owners))?;
+    let limit = query.key_limit.filter(|_| query.within.is_none());
+    let sieve = limit.map(|limit| Sieve::new(lens, limit)).transpose()?.flatten();
+    let mut index = HashMap::<u64, u32>::default();
+    let scope = Scope::new(lens, query.within.as_ref(), owners);
+    let mut buckets = sum(lens, scope, Vec::new(), |name, key, buckets| {
+        let is_cheap =
+            |sieve: &Sieve| !key.is_none() && !sieve.is_costly[Sieve::slot(name, key) as usize];
+        let key = if sieve.as_ref().is_some_and(is_cheap) { POOLED } else { key };
+        *index.entry(pair(name, key)).or_insert_with(|| {
+            buckets.push(Bucket::new(name, key));
+            buckets.len() as u32 - 1
+        })
+    })?;
     let mut builder = AggregateBuilder::new(lens.totals());
     let names = &lens.filtered.stacks.frames.names;
-    let costliest = |buckets: &mut [Bucket], count: usize| {
-        (count < buckets.len())
-            .then(|| buckets.select_nth_unstable_by_key(count, |it| -it.own).1.own)
-    };
 
+    let cheap: Vec<Bucket> = buckets.extract_if(.., |bucket| bucket.key == POOLED).collect();
     let limit = query.key_limit.unwrap_or(usize::MAX).min(buckets.len());
-    builder.tally.pooled_below = costliest(&mut buckets, limit);
+    let sieved = sieve.filter(|_| !cheap.is_empty()).map(|sieve| sieve.cheap_up_to);
+    builder.tally.pooled_below = weight_at(&mut buckets, limit).max(sieved);
     let mut pools = HashMap::<(NameId, bool), Bucket>::default();
-    for bucket in buckets.drain(limit..) {
+    for bucket in buckets.drain(limit..).chain(cheap) {
         let pool = pools.entry((bucket.name, !bucket.key.is_none())).or_insert(Bucket {
             own: 0,
             calls: 0,
@@ -160,7 +215,7 @@ pub fn aggregate(lens: &Lens, query: &Query, owners: &mut Owners) -> Result<Aggr
         (pool.own, pool.calls, pool.longest) =
             (pool.own + bucket.own, pool.calls + bucket.calls, pool.longest.max(bucket.longest));
     }
-    let detailed_above = costliest(&mut buckets, DETAILED).unwrap_or(i64::MIN);
+    let detailed_above = weight_at(&mut buckets, DETAILED).unwrap_or(i64::MIN);
 
     // Under one name, the name need not be repeated.
     let is_bare = query.within.as_ref().is_some_and(|within| within.grouping == Grouping::Name);

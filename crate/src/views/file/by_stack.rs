@@ -6,15 +6,10 @@ use crate::rustc::{items, phases::Phase};
 use crate::views::aggregate::AggregateBuilder;
 use crate::views::{Aggregate, Figure, Query};
 
-/// The title of a node's phase, and whether that is work.
-pub fn phase_of(lens: &Lens, node: NodeId) -> (&'static str, bool) {
+pub fn phase_title(lens: &Lens, node: NodeId) -> &'static str {
     let phase =
         lens.phases().map_or(Phase::Other, |it| it.phases[lens.recorded_node(node).index()]);
-    if lens.source.frame(node).kind == FrameKind::Gap {
-        (BETWEEN_EVENTS, false)
-    } else {
-        (phase.title(), phase.is_work())
-    }
+    if lens.source.frame(node).kind == FrameKind::Gap { BETWEEN_EVENTS } else { phase.title() }
 }
 
 /// Rows by phase, over a tree of phase and label.
@@ -22,7 +17,7 @@ pub fn phases(lens: &Lens) -> Aggregate {
     let mut sums = foldhash::HashMap::<_, i64>::default();
     let stacks = &lens.filtered.stacks;
     for (node, own) in lens.kept() {
-        let (title, is_work) = phase_of(lens, node);
+        let (title, is_work) = (phase_title(lens, node), lens.is_work(node));
         *sums
             .entry((title, is_work, stacks.frame(lens.filtered.weight_of(node)).name))
             .or_default() += own;

@@ -242,6 +242,11 @@ impl Lens {
         Some(self.phases.get_or_init(|| Phases::of(&self.recorded, trace)))
     }
 
+    pub fn is_work(&self, node: NodeId) -> bool {
+        self.source.frame(node).kind != FrameKind::Gap
+            && self.phases().is_none_or(|it| it.phases[self.recorded_node(node).index()].is_work())
+    }
+
     /// The frame that a node is shown as, unless the rules hide it.
     pub fn shown(&self, node: NodeId) -> Option<&Frame> {
         let node = self.filtered.frame_of(node);
@@ -280,8 +285,11 @@ impl Lens {
         Tally {
             total: self.kept().map(|(_, own)| own).sum(),
             total_before_rules: self.own.iter().sum(),
+            idle: self
+                .phases()
+                .map_or(0, |_| self.kept().filter(|it| !self.is_work(it.0)).map(|it| it.1).sum()),
             effects: self.filtered.effects.clone(),
-            artifacts: self.profile.artifacts.iter().cloned().collect(),
+            artifacts: self.profile.artifacts.clone(),
             has_threads: self.has_threads(),
             ..Tally::default()
         }

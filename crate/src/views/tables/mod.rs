@@ -31,7 +31,8 @@ pub enum TableKind {
 
 /// `trait solving 99%, type check 1%`
 pub fn causes(row: &Row) -> String {
-    let shares = row.causes.iter().map(|(cause, weight)| (cause, share(*weight, row[Figure::Own])));
+    let whole = if row[Figure::Work] > 0 { row[Figure::Work] } else { row[Figure::Own] };
+    let shares = row.causes.iter().map(|(cause, weight)| (cause, share(*weight, whole)));
     let large = shares.take(3).filter(|(_, share)| *share >= 0.5);
     large.map(|(cause, share)| format!("{cause} {share:.0}%")).collect::<Vec<_>>().join(", ")
 }
@@ -153,20 +154,22 @@ impl Report {
             Grouping::Key => {
                 sheet.figure("max", "Max", MAX_HELP, Figure::Max, Detail::Change);
             }
-            Grouping::Generic => drop(sheet.figure(
-                "instances",
-                "Instances",
-                "How many copies of the generic function were compiled.",
-                Figure::Instances,
-                Detail::Change,
-            )),
-            Grouping::Crate => drop(sheet.figure(
-                "wall",
-                &self.weight_title("Wall"),
-                "From its first event to its last.",
-                Figure::Wall,
-                Detail::Change,
-            )),
+            Grouping::Generic => {
+                let help = "How many copies of the generic function were compiled.";
+                sheet.figure("instances", "Instances", help, Figure::Instances, Detail::Change);
+            }
+            Grouping::Crate => {
+                let help = "The self figure without waiting and the profiler’s overhead.";
+                sheet.figure("work", "Work", help, Figure::Work, Detail::Change);
+                let help = "From its first event to its last.";
+                sheet.figure(
+                    "wall",
+                    &self.weight_title("Wall"),
+                    help,
+                    Figure::Wall,
+                    Detail::Change,
+                );
+            }
             _ => {}
         }
         if self.query.latency.is_some() {

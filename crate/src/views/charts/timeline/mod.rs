@@ -338,6 +338,15 @@ fn pack(lens: &Lens, mut tracks: Vec<Track>) -> Vec<Vec<Track>> {
         lanes.resize_with(lanes.len().max(lane + 1), Vec::new);
         lanes[lane].push(track);
     }
+    // Among a build's or a server's hundreds of sampled threads, most hardly run.
+    let samples = |track: &Track| match &track.content {
+        Content::Samples(run) => run.count(),
+        Content::Spans(_) => 0,
+    };
+    if lens.profile.trace().is_none() {
+        lanes.sort_by_cached_key(|lane| std::cmp::Reverse(lane.iter().map(samples).sum::<usize>()));
+        return lanes;
+    }
     // rustc's first thread only starts the one that compiles.
     let length = |lane: &Vec<Track>| {
         lane.iter()

@@ -73,6 +73,10 @@ pub fn tracks(
 }
 
 impl Run {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn pieces(&self, lens: &Lens, depths: &[u32], query: &Query, found: &mut dyn FnMut(Piece)) {
         let (tree, least) = (&lens.source.tree, (LEAST_WIDTH_PX * query.per_px) as u64);
         let mut range = self.0.partition_point(|it| it.end < query.from)

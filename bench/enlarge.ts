@@ -3,48 +3,58 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { crateOf, defaultBuild, keyedBuild, recipe, shell, xrayProgram } from "./record.ts";
 
-const [EVENTS, STRINGS, INDEX] = [0, 1, 2];
+const [EVENTS, STRINGS, INDEX] = [0, 1, 2] as const;
+const STREAM_HEADER = 8;
 const LAST_VIRTUAL_ID = 100_000_000n;
 
-function* pagesOf(profile: Buffer): Generator<{ stream: number; page: Buffer }> {
+function* pagesOf(profile: Buffer): Generator<{ stream: number; body: Buffer }> {
   for (let at = 8; at < profile.length; ) {
     const end = at + 5 + profile.readUInt32LE(at + 1);
-    yield { stream: profile.readUInt8(at), page: profile.subarray(at, end) };
+    yield { stream: profile.readUInt8(at), body: profile.subarray(at + 5, end) };
     at = end;
   }
 }
 
-/** Each copy has threads, virtual ids and string addresses of its own, as more code would. */
+/** Gives a copy's events and index entries threads, virtual ids and addresses of their own. */
+function renumber(events: Buffer, index: Buffer, copy: number, stringBytes: number): void {
+  const [ids, addresses] = [BigInt(copy * 2_000_000), BigInt(copy * stringBytes)];
+  const shift = (bytes: Buffer, at: number, forVirtual: bigint, forOther: bigint): void => {
+    const value = bytes.readBigUInt64LE(at);
+    bytes.writeBigUInt64LE(value + (value <= LAST_VIRTUAL_ID ? forVirtual : forOther), at);
+  };
+  for (let at = STREAM_HEADER; at < events.length; at += 32) {
+    shift(events, at + 8, ids, addresses);
+    events.writeUInt32LE(events.readUInt32LE(at + 16) + copy * 1000, at + 16);
+  }
+  for (let at = STREAM_HEADER; at < index.length; at += 16) {
+    shift(index, at, ids, 0n);
+    shift(index, at + 8, addresses, addresses);
+  }
+}
+
+/** As if the compiler had had that many times the code. */
 export function repeatedProfile(name: string, source: () => string, copies: number): () => string {
   return recipe(name, (path) => {
     const profile = fs.readFileSync(source());
     const pages = [...pagesOf(profile)];
-    const stringBytes = pages.reduce(
-      (sum, { stream, page }) => sum + (stream === STRINGS ? page.length - 5 : 0),
-      0,
-    );
+    const joined = (wanted: number): Buffer =>
+      Buffer.concat(pages.filter(({ stream }) => stream === wanted).map(({ body }) => body));
     fs.writeFileSync(path, profile);
     for (let copy = 1; copy < copies; copy++) {
-      const [ids, addresses] = [BigInt(copy * 2_000_000), BigInt(copy * stringBytes)];
-      const started = new Set<number>();
-      for (const { stream, page: original } of pages) {
+      const streams = [joined(EVENTS), joined(STRINGS), joined(INDEX)] as const;
+      renumber(streams[EVENTS], streams[INDEX], copy, streams[STRINGS].length);
+      const ends = [0, 0, 0];
+      for (const { stream, body } of pages) {
+        const from = ends[stream] ?? 0;
+        ends[stream] = from + body.length;
         // A stream's header is written once. In the strings it does no harm, and keeps addresses simple.
-        const header = stream !== STRINGS && !started.has(stream) ? 8 : 0;
-        started.add(stream);
-        const page = Buffer.concat([original.subarray(0, 5), original.subarray(5 + header)]);
-        page.writeUInt32LE(page.length - 5, 1);
-        const shift = (at: number, by: bigint) =>
-          page.writeBigUInt64LE(page.readBigUInt64LE(at) + by, at);
-        const isVirtual = (at: number): boolean => page.readBigUInt64LE(at) <= LAST_VIRTUAL_ID;
-        for (let at = 5; stream === EVENTS && at < page.length; at += 32) {
-          shift(at + 8, isVirtual(at + 8) ? ids : addresses);
-          page.writeUInt32LE(page.readUInt32LE(at + 16) + copy * 1000, at + 16);
-        }
-        for (let at = 5; stream === INDEX && at < page.length; at += 16) {
-          if (isVirtual(at)) shift(at, ids);
-          shift(at + 8, addresses);
-        }
-        fs.appendFileSync(path, page);
+        const piece = streams[stream as 0 | 1 | 2].subarray(
+          stream === STRINGS ? from : from || STREAM_HEADER,
+          ends[stream],
+        );
+        const header = Buffer.from([stream, 0, 0, 0, 0]);
+        header.writeUInt32LE(piece.length, 1);
+        fs.appendFileSync(path, Buffer.concat([header, piece]));
       }
     }
   });
@@ -56,17 +66,19 @@ export function repeatedText(name: string, source: () => string, copies: number)
   );
 }
 
-/** Each copy is another process. */
+/** Each of up to ten copies is another process. */
 export function repeatedTrace(name: string, source: () => string, copies: number): () => string {
   return recipe(name, (path) => {
-    const text = fs.readFileSync(source(), "latin1");
-    const events = text.slice(text.indexOf("[") + 1, text.lastIndexOf("]"));
-    for (let copy = 1; copy <= copies; copy++) {
-      fs.appendFileSync(
-        path,
-        (copy === 1 ? "[" : ",") + events.replaceAll('"pid":', `"pid":${copy}`),
-        "latin1",
-      );
+    const trace = fs.readFileSync(source());
+    const events = trace.subarray(trace.indexOf("[") + 1, trace.lastIndexOf("]"));
+    const key = '"pid":';
+    for (let copy = 0; copy < copies; copy++) {
+      // The second digit of each process id, in place: the text is too long for a string.
+      for (let at = events.indexOf(key); at >= 0; at = events.indexOf(key, at + 1)) {
+        events[at + key.length + 1] = "0".charCodeAt(0) + copy;
+      }
+      fs.appendFileSync(path, copy === 0 ? "[" : ",");
+      fs.appendFileSync(path, events);
     }
     fs.appendFileSync(path, "]");
   });

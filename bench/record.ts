@@ -17,6 +17,7 @@ export function recipe(name: string, make: (path: string) => void): () => string
     const path = join(inputs, name);
     if (!fs.existsSync(path)) {
       fs.mkdirSync(scratch, { recursive: true });
+      fs.rmSync(`${path}.part`, { recursive: true, force: true });
       make(`${path}.part`);
       fs.renameSync(`${path}.part`, path);
     }

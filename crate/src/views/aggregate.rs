@@ -7,8 +7,18 @@ use crate::rules::Effect;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Figure {
+macro_rules! figures {
+    ($($(#[$doc:meta])* $figure:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Figure { $($(#[$doc])* $figure),* }
+
+        impl Figure {
+            pub const ALL: &[Self] = &[$(Self::$figure),*];
+        }
+    };
+}
+
+figures! {
     Own,
     /// With everything below it; a name nested in itself counts once.
     Total,
@@ -39,33 +49,6 @@ pub enum Figure {
 }
 
 impl Figure {
-    pub const ALL: [Self; 21] = {
-        use Figure::*;
-        [
-            Own,
-            Total,
-            NestedTotal,
-            Blocked,
-            IncrementalLoad,
-            IncrementalHashing,
-            Wall,
-            Work,
-            Sum,
-            Min,
-            Median,
-            P90,
-            P99,
-            Max,
-            Count,
-            TimedCalls,
-            CacheMisses,
-            CacheHits,
-            Queries,
-            Loads,
-            Instances,
-        ]
-    };
-
     /// Whether it is in the profile's unit.
     pub fn is_weight(self) -> bool {
         self as usize <= Self::Max as usize

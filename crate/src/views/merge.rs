@@ -41,7 +41,7 @@ impl Scale {
             (sum.kind, sum.is_aside) = (row.kind, row.is_aside);
         }
         sum.is_listed |= row.is_listed;
-        for figure in Figure::ALL {
+        for &figure in Figure::ALL {
             match figure {
                 _ if figure.is_rank() => {
                     sum[figure] = sum[figure].max(self.duration.of(row[figure]))

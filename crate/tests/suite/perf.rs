@@ -122,6 +122,16 @@ fn one_recording_reads_alike_however_it_was_printed() {
 }
 
 #[test]
+fn a_title_with_a_colon_is_no_sample() {
+    for name in ["callgraph-threads", "hhvm-callgraph", "flat"] {
+        let titled =
+            piped(&["fold", "-"], format!("Profile of run 3: slow\n\n{}", text(&perf(name))));
+        assert!(!titled.err.contains("--event"), "{}", titled.err);
+        assert_eq!(titled.says("line 1: Profile").ok(), run(&["fold", &perf(name)]).ok());
+    }
+}
+
+#[test]
 fn fields_may_be_missing() {
     let cases = [
         (

@@ -54,8 +54,9 @@ pub struct Scanner<S> {
     tokens: Vec<u32>,
     /// The frame in the header's line. It is a data address if a stack follows.
     flat_token: Option<u32>,
-    /// A line with no time or event, and its number. It is a header only if a frame follows.
+    /// A line that could be anything, and its number. It is a header only if a frame follows.
     candidate: Option<(u64, Vec<u8>)>,
+    has_samples: bool,
     has_bare_headers: bool,
     after_blank: bool,
     has_stacks: bool,
@@ -89,6 +90,7 @@ impl<S: SampleSink> Scanner<S> {
             tokens: Vec::new(),
             flat_token: None,
             candidate: None,
+            has_samples: false,
             has_bare_headers: false,
             after_blank: false,
             has_stacks: false,
@@ -181,7 +183,11 @@ impl<S: SampleSink> Scanner<S> {
             return self.frame_line(raw);
         }
         if let Some(header) = Header::untimed(line).or_else(|| Header::bare_with_frame(line)) {
-            return self.header(&header, line);
+            // A title above the text may have a colon too.
+            let may_be_title = !self.has_samples && !indented && header.frame_text().is_none();
+            if !may_be_title {
+                return self.header(&header, line);
+            }
         }
         if indented && address.is_some() {
             return self.frame_line(raw);
@@ -213,14 +219,18 @@ impl<S: SampleSink> Scanner<S> {
         if self.has_bare_headers {
             self.accept_candidate()?;
         }
-        self.reject_candidate();
+        // A first header may have a stray blank line before its frames. A title has no frames at all.
+        if self.candidate.as_ref().is_some_and(|(_, line)| Header::untimed(line).is_none()) {
+            self.reject_candidate();
+        }
         if self.open == Open::Headless { self.close() } else { Ok(()) }
     }
 
     fn accept_candidate(&mut self) -> Result<()> {
         let Some((_, line)) = self.candidate.take() else { return Ok(()) };
-        self.has_bare_headers = true;
-        self.header(&Header::bare(&line), &line)
+        let header = Header::untimed(&line).unwrap_or_else(|| Header::bare(&line));
+        self.has_bare_headers |= header.event.is_empty();
+        self.header(&header, &line)
     }
 
     fn reject_candidate(&mut self) {
@@ -253,6 +263,7 @@ impl<S: SampleSink> Scanner<S> {
             return Ok(());
         }
         self.sink.header(header);
+        self.has_samples = true;
         if let Some(text) = header.frame_text() {
             self.flat_token = self.token(text);
         }
@@ -298,6 +309,7 @@ impl<S: SampleSink> Sink for Scanner<S> {
             let opens = |byte| unended.iter().filter(|&&it| it == byte).count();
             self.is_cut = opens(b'(') > opens(b')');
             self.blank()?;
+            self.reject_candidate();
             self.close()?;
         }
         Ok(used)

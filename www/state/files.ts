@@ -87,11 +87,13 @@ async function readAll(batchOfUploads: Upload[]): Promise<Upload[]> {
   await Promise.all(batchOfUploads.map(load));
   // After the first table, so that starting a worker does not delay it.
   setTimeout(() => pool.refill(), 500);
-  return batchOfUploads.filter((upload) => pending.value.includes(upload));
+  const stillWanted = new Set(pending.value);
+  return batchOfUploads.filter((upload) => stillWanted.has(upload));
 }
 
 function settle(read: Upload[]): void {
-  pending.value = pending.value.filter((upload) => !read.includes(upload));
+  const done = new Set(read);
+  pending.value = pending.value.filter((upload) => !done.has(upload));
   uploads.value = [...new Set([...uploads.value, ...read])];
 }
 

@@ -158,7 +158,7 @@ export const filter = computed((): Filter => {
 });
 
 /** More keys than this take too long to read, and nobody scrolls that far. */
-const KEY_LIMIT = 5000;
+const KEY_LIMIT = 2000;
 
 export function queryFor(changes: Query): Query {
   const { normalize, wholeKeys } = view.value;

@@ -4,6 +4,8 @@ import { chunks } from "./chunks.ts";
 import { warmUp } from "./warm-up.ts";
 
 const PROGRESS_EVERY_MS = 100;
+/** As much as it takes to tell what a file is. */
+const HEAD_BYTES = 64 << 10;
 
 /** Every worker runs this. One serves as the viewer, and the others as libraries. */
 export class Core {
@@ -36,14 +38,16 @@ export class Core {
       reportAt = performance.now() + PROGRESS_EVERY_MS;
       onProgress(bytes);
     };
-    const found = this.library.open(name, file, options, progress);
+    let found: Found[] | undefined;
     let position = 0;
-    if (!found) {
-      for await (const chunk of chunks(file)) {
-        if (!this.library.push(chunk)) break;
-        position += chunk.length;
-        progress(position);
-      }
+    const open = (head: Uint8Array) =>
+      this.library.open(name, file, head.subarray(0, HEAD_BYTES), options, progress);
+    if (file.size === 0) found = open(new Uint8Array());
+    for await (const chunk of chunks(file)) {
+      if (position === 0) found = open(chunk);
+      if (found || !this.library.push(chunk)) break;
+      position += chunk.length;
+      progress(position);
     }
     // Keys are read from the file later, which is no part of loading.
     reportAt = Number.POSITIVE_INFINITY;

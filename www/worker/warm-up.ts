@@ -45,10 +45,16 @@ function xrayLog(isBasic: boolean): Uint8Array {
 export async function warmUp(library: Library, viewer: Viewer, example: Blob): Promise<void> {
   /** Returns the last profile's id. Its report is number 0. */
   const read = (bytes: Uint8Array, times: number, ...queries: Query[]): number => {
-    const start = new Blob([bytes.slice(0, 4096)]);
+    const head = bytes.slice(0, 4096);
     let id = 0;
     for (let time = 0; time < times; time++) {
-      library.open("", start, { deduceSiblingCalls: true, keepGoing: true }, () => {});
+      library.open(
+        "",
+        new Blob([head]),
+        head,
+        { deduceSiblingCalls: true, keepGoing: true },
+        () => {},
+      );
       library.push(bytes);
       const [found] = library.finish();
       if (found?.kind !== "profile") throw new Error("A warm-up profile cannot be read.");

@@ -15,6 +15,8 @@ fn io_error(error: JsValue) -> io::Error {
 
 pub struct BlobSource {
     pub blob: Blob,
+    /// Its first bytes, if they have been read already.
+    pub head: Vec<u8>,
     /// Called with the position that has been reached.
     pub progress: Option<Function>,
 }
@@ -26,6 +28,9 @@ impl Source for BlobSource {
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let end = (offset + buffer.len() as u64) as f64;
+        if end <= self.head.len() as f64 {
+            return self.head.read_at(offset, buffer);
+        }
         let read = || {
             let slice = self.blob.slice_with_f64_and_f64(offset as f64, end)?;
             let bytes =

@@ -126,16 +126,18 @@ impl Library {
     }
 
     /// What the file holds; or nothing, if the caller is to `push` all its bytes and `finish`.
+    /// `head` is any number of its first bytes, which saves reading them here.
     pub fn open(
         &mut self,
         name: String,
         blob: Blob,
+        head: Vec<u8>,
         options: Ts<ImportOptions>,
         #[wasm_bindgen(unchecked_param_type = "(position: number) => void")] progress: Function,
     ) -> Answer<Option<Vec<Ts<Found>>>> {
         match import::open(
             &name,
-            Rc::new(BlobSource { blob, progress: Some(progress) }),
+            Rc::new(BlobSource { blob, head, progress: Some(progress) }),
             options.to_rust()?,
         ) {
             Opened::Done(entries) => self.shelve(entries).map(Some),
@@ -264,8 +266,12 @@ impl Library {
     #[wasm_bindgen(js_name = exportRaw)]
     pub fn export_raw(&self, blob: Blob) -> Answer<Blob> {
         written(|out| {
-            raw::write("", Layers::File(Rc::new(BlobSource { blob, progress: None })), out)
-                .map(drop)
+            raw::write(
+                "",
+                Layers::File(Rc::new(BlobSource { blob, head: Vec::new(), progress: None })),
+                out,
+            )
+            .map(drop)
         })
     }
 }

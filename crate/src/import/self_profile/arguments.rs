@@ -4,16 +4,18 @@
 use crate::profile::{Id, KeyId};
 use foldhash::HashMap;
 use measureme::stringtable::{STRING_REF_TAG, TERMINATOR};
-use std::ops::Range;
 
 /// Any beyond this are read from the file like other keys.
 const MOST_BYTES: usize = 32 << 20;
 const LONGEST_BYTES: usize = 8 << 10;
+const BLOCK_BYTES: usize = u16::MAX as usize;
 const RECENT: usize = 256;
 
 pub struct Arguments {
-    text: Vec<u8>,
-    places: HashMap<KeyId, Range<u32>>,
+    /// In blocks, since a buffer that doubles would strand as much again.
+    blocks: Vec<Vec<u8>>,
+    /// Block, start and end.
+    places: HashMap<KeyId, [u16; 3]>,
     /// Passes run on one function many times in a row.
     recent: Box<[KeyId; RECENT]>,
 }
@@ -21,7 +23,7 @@ pub struct Arguments {
 impl Default for Arguments {
     fn default() -> Self {
         Self {
-            text: Vec::new(),
+            blocks: Vec::new(),
             places: HashMap::default(),
             recent: Box::new([KeyId::NONE; RECENT]),
         }
@@ -33,7 +35,7 @@ impl Arguments {
     pub fn is_new(&mut self, key: KeyId) -> bool {
         !key.is_none()
             && std::mem::replace(&mut self.recent[key.index() % RECENT], key) != key
-            && self.text.len() + self.places.len() * 16 < MOST_BYTES
+            && self.blocks.len() * BLOCK_BYTES + self.places.len() * 16 < MOST_BYTES
             && !self.places.contains_key(&key)
     }
 
@@ -43,14 +45,18 @@ impl Arguments {
         if let Some(end) = memchr::memchr2(TERMINATOR, STRING_REF_TAG, bytes)
             && bytes[end] == TERMINATOR
         {
-            let start = self.text.len() as u32;
-            self.text.extend_from_slice(&bytes[..end]);
-            self.places.insert(key, start..self.text.len() as u32);
+            if self.blocks.last().is_none_or(|block| block.len() + end > BLOCK_BYTES) {
+                self.blocks.push(Vec::with_capacity(BLOCK_BYTES));
+            }
+            let last = self.blocks.len() - 1;
+            let start = self.blocks[last].len();
+            self.blocks[last].extend_from_slice(&bytes[..end]);
+            self.places.insert(key, [last, start, start + end].map(|number| number as u16));
         }
     }
 
     pub fn get(&self, key: KeyId) -> Option<String> {
-        let Range { start, end } = *self.places.get(&key)?;
-        Some(String::from_utf8_lossy(&self.text[start as usize..end as usize]).into_owned())
+        let [block, start, end] = self.places.get(&key)?.map(usize::from);
+        Some(String::from_utf8_lossy(&self.blocks[block][start..end]).into_owned())
     }
 }

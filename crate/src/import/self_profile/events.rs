@@ -10,15 +10,26 @@ use measureme::rustc::*;
 use measureme::{MAX_INTERVAL_VALUE, MAX_SINGLE_VALUE};
 use std::collections::BTreeMap;
 
-/// An instant or an integer.
+/// An instant or an integer. A third of all events are, so it is kept to 12 bytes.
 struct Mark {
-    kind: u32,
     slot: Slot,
-    /// `INSTANT` for an instant.
-    value: u64,
+    /// The integer's 48 bits.
+    value: [u16; 3],
+    /// Twice the kind, plus one for an instant. No kind that matters comes late enough to overflow.
+    kind: u16,
 }
 
-const INSTANT: u64 = u64::MAX;
+impl Mark {
+    #[inline]
+    fn new(slot: Slot, kind: u32, is_instant: bool, value: u64) -> Self {
+        let kind = (2 * kind.min(u32::from(u16::MAX) / 2)) as u16 + u16::from(is_instant);
+        Self { slot, kind, value: [0, 16, 32].map(|shift| (value >> shift) as u16) }
+    }
+
+    fn value(&self) -> u64 {
+        self.value.iter().rev().fold(0, |value, &part| value << 16 | u64::from(part))
+    }
+}
 
 #[derive(Default)]
 pub struct Events {
@@ -56,8 +67,7 @@ impl Events {
             let start = integer::<4>(record, 2 * ID + 4) | (upper >> 16) << 32;
             let end = integer::<4>(record, 2 * ID + 8) | (upper & 0xFFFF) << 32;
             if end > MAX_INTERVAL_VALUE {
-                let value = if end == MAX_SINGLE_VALUE { INSTANT } else { start };
-                self.marks.push(Mark { kind, slot, value });
+                self.marks.push(Mark::new(slot, kind, end == MAX_SINGLE_VALUE, start));
             } else if end < start {
                 self.backwards += 1;
             } else {
@@ -152,16 +162,16 @@ impl Events {
         // Backwards, because single hits count only if no total for their label follows them.
         for mark in std::mem::take(&mut self.marks).iter().rev() {
             let label = label(mark.slot);
-            match (kinds[mark.kind as usize], mark.value == INSTANT) {
+            match (kinds[usize::from(mark.kind / 2)], mark.kind % 2 == 1) {
                 ([true, ..], true) => {
                     add(hits[label.index()].get_or_insert(0), (!has_count[label.index()]).into());
                 }
                 ([_, true, _], false) => {
-                    add(hits[label.index()].get_or_insert(0), mark.value);
+                    add(hits[label.index()].get_or_insert(0), mark.value());
                     has_count[label.index()] = true;
                 }
                 ([.., true], false) => {
-                    add(artifacts.entry(names[label].to_owned()).or_default(), mark.value)
+                    add(artifacts.entry(names[label].to_owned()).or_default(), mark.value())
                 }
                 _ => {}
             }

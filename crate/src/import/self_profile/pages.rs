@@ -6,7 +6,7 @@ use crate::{import::Source, limits};
 use std::{collections::VecDeque, rc::Rc};
 
 /// Strings are mostly used soon after they are written, and keys are mostly read in order.
-const LEAST_BYTES: usize = 8 << 20;
+const LEAST_BYTES: usize = 4 << 20;
 /// But keys refer to paths all over the file, and the store grows by each page that it needs twice.
 const MOST_BYTES: usize = 512 << 20;
 

@@ -13,7 +13,8 @@ use foldhash::HashMap;
 #[derive(Default)]
 pub struct Owners {
     pub names: Names,
-    known: HashMap<(Owner, KeyId), Named>,
+    /// The flag is whether functions were wanted, not items: their names are long, and many.
+    known: HashMap<(Owner, bool, KeyId), Named>,
     local_crate: Option<String>,
 }
 
@@ -80,8 +81,8 @@ impl Owners {
         Ok(self.local_crate.get_or_insert_default())
     }
 
-    fn named(&mut self, lens: &Lens, role: Owner, key: KeyId) -> Result<Named> {
-        if let Some(&named) = self.known.get(&(role, key)) {
+    fn named(&mut self, lens: &Lens, role: Owner, as_function: bool, key: KeyId) -> Result<Named> {
+        if let Some(&named) = self.known.get(&(role, as_function, key)) {
             return Ok(named);
         }
         let text = lens.key_text(key)?;
@@ -101,9 +102,12 @@ impl Owners {
                 if let Some(function) =
                     function.or_else(|| (role == Owner::Declaration).then(|| keys::whole(&text)))
                 {
-                    named.item = self.names.intern(&items::item(&function));
-                    named.generic = self.names.intern(&items::generic(&function));
-                    named.function = self.names.intern(&function);
+                    if as_function {
+                        named.generic = self.names.intern(&items::generic(&function));
+                        named.function = self.names.intern(&function);
+                    } else {
+                        named.item = self.names.intern(&items::item(&function));
+                    }
                 }
             }
             Owner::LocalItem | Owner::ItemIfLocal | Owner::Instance => {
@@ -115,7 +119,7 @@ impl Owners {
                 }
             }
         }
-        self.known.insert((role, key), named);
+        self.known.insert((role, as_function, key), named);
         Ok(named)
     }
 }
@@ -152,7 +156,8 @@ impl<'a> Tracker<'a> {
         let mut result = (self.open.last().copied().unwrap_or(NameId::NONE), None);
         if role != Owner::None && !key.is_none() {
             if (role, key) != (self.recent.0, self.recent.1) {
-                self.recent = (role, key, self.owners.named(self.lens, role, key)?);
+                let as_function = matches!(self.grouping, Grouping::Function | Grouping::Generic);
+                self.recent = (role, key, self.owners.named(self.lens, role, as_function, key)?);
             }
             let named = self.recent.2;
             let owner = match self.grouping {

@@ -47,6 +47,11 @@ pub trait KeyText {
     /// Several arguments are separated by U+001E.
     fn text(&self, key: KeyId) -> Result<String>;
 
+    /// A key that starts with the same argument, and may be quicker to read.
+    fn first_argument(&self, key: KeyId) -> KeyId {
+        key
+    }
+
     /// Ends a pass over the keys, and frees what was cached for it.
     fn end_pass(&self) {}
 }

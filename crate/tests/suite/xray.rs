@@ -72,7 +72,7 @@ fn a_binary_gives_names_and_real_lines() {
         records(&ours).iter().zip(records(&text(&xray("expected/basic-unwind.deduce.csv"))))
     {
         assert!(ours[8].starts_with("workload.cpp:") && !ours[8].contains(":0:"), "{ours:?}");
-        assert!(ours[9] == theirs[9] || ours[9].starts_with("operator\"\""), "{ours:?}");
+        assert!(ours[9] == theirs[9] || ours[9].contains("_rounds"), "{ours:?}");
     }
     assert!(ours.contains(r#""workload.cpp:43:0","spin(unsigned int)""#), "{ours}");
 }

@@ -16,6 +16,8 @@ pub struct Arguments {
     blocks: Vec<Vec<u8>>,
     /// Block, start and end.
     places: HashMap<KeyId, [u16; 3]>,
+    /// For an event with several arguments, such as a pass over a cycle of functions, the first.
+    pub firsts: HashMap<KeyId, KeyId>,
     /// Passes run on one function many times in a row.
     recent: Box<[KeyId; RECENT]>,
 }
@@ -25,6 +27,7 @@ impl Default for Arguments {
         Self {
             blocks: Vec::new(),
             places: HashMap::default(),
+            firsts: HashMap::default(),
             recent: Box::new([KeyId::NONE; RECENT]),
         }
     }
@@ -35,7 +38,8 @@ impl Arguments {
     pub fn is_new(&mut self, key: KeyId) -> bool {
         !key.is_none()
             && std::mem::replace(&mut self.recent[key.index() % RECENT], key) != key
-            && self.blocks.len() * BLOCK_BYTES + self.places.len() * 16 < MOST_BYTES
+            && self.blocks.len() * BLOCK_BYTES + (self.places.len() + self.firsts.len()) * 16
+                < MOST_BYTES
             && !self.places.contains_key(&key)
     }
 

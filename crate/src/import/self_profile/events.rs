@@ -37,7 +37,8 @@ pub struct Events {
     threads: Vec<Thread>,
     thread_index: HashMap<u32, usize>,
     marks: Column<Mark>,
-    kind_ids: Vec<u64>,
+    /// Kinds are resolved like labels, while their pages are at hand.
+    kind_slots: Vec<Slot>,
     kind_index: HashMap<u64, u32>,
     pub count: u64,
     pub backwards: u64,
@@ -60,7 +61,7 @@ impl Events {
             let kind_id = integer::<ID>(record, 0);
             let recent = &mut recent_kinds[kind_id as usize % 64];
             if recent.0 != kind_id || recent.1 == u32::MAX {
-                *recent = (kind_id, self.kind(kind_id));
+                *recent = (kind_id, self.kind(kind_id, strings));
             }
             let (kind, slot) = (recent.1, strings.slot(integer::<ID>(record, ID)));
             let upper = integer::<4>(record, 2 * ID + 12);
@@ -87,10 +88,10 @@ impl Events {
         self.count += (records.len() / (16 + 2 * ID)) as u64;
     }
 
-    fn kind(&mut self, id: u64) -> u32 {
+    fn kind(&mut self, id: u64, strings: &mut Strings) -> u32 {
         *self.kind_index.entry(id).or_insert_with(|| {
-            self.kind_ids.push(id);
-            self.kind_ids.len() as u32 - 1
+            self.kind_slots.push(strings.slot(id));
+            self.kind_slots.len() as u32 - 1
         })
     }
 
@@ -102,9 +103,6 @@ impl Events {
     }
 
     pub fn build(&mut self, strings: &mut Strings, unit: Unit) -> Result<Built> {
-        let had_dangling_ids = strings.has_dangling_ids;
-        let kinds = self.kind_ids.iter().map(|&id| strings.text(id)).collect::<Result<Vec<_>>>()?;
-        strings.has_dangling_ids = had_dangling_ids;
         let unmapped =
             strings.label(if strings.metadata_id.is_some() { UNKNOWN } else { "<unnamed query>" });
         let unparsed = strings.label(PARSE_ERROR);
@@ -116,6 +114,8 @@ impl Events {
 
         let mut frames = Frames::default();
         frames.names = strings.label_text.clone();
+        let kinds: Vec<String> =
+            self.kind_slots.iter().map(|&slot| frames.names[meaning(slot).0].to_owned()).collect();
         let (cache_hits, artifacts) =
             self.tally_marks(&kinds, &frames.names, |slot| meaning(slot).0);
 

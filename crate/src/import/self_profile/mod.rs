@@ -124,7 +124,9 @@ impl SelfProfile {
     fn page(&mut self, tag: PageTag, page: &[u8], file_offset: u64) -> Result<()> {
         let (strings, events, id_bytes) = (&mut self.strings, &mut self.events, self.id_bytes);
         match tag {
-            PageTag::StringData => strings.add_page(page, file_offset),
+            PageTag::StringData => {
+                strings.add_page(page, self.open_page.map_or(0, |open| open.1), file_offset)
+            }
             PageTag::Events => self.event_records.page(page, 16 + 2 * id_bytes, |records| {
                 match id_bytes {
                     4 => events.read::<4>(records, strings),

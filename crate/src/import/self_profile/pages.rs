@@ -6,7 +6,7 @@ use crate::{import::Source, limits};
 use std::{collections::VecDeque, rc::Rc};
 
 /// Strings are mostly used soon after they are written, and keys are mostly read in order.
-const LEAST_BYTES: usize = 4 << 20;
+const LEAST_BYTES: usize = 8 << 20;
 /// But keys refer to paths all over the file, and the store grows by each page that it needs twice.
 const MOST_BYTES: usize = 512 << 20;
 
@@ -38,7 +38,8 @@ impl Pages {
         Self { file, pages, resident, resident_bytes: 0, budget, current: 0, end: 0 }
     }
 
-    pub fn push(&mut self, page: &[u8], file_offset: u64) -> Result<()> {
+    /// Adds a piece of a page, of which `missing` bytes are yet to come.
+    pub fn push(&mut self, piece: &[u8], missing: usize, file_offset: u64) -> Result<()> {
         if self.file.is_none() && self.end > limits::KEPT_STRING_BYTES {
             fail!(
                 "This self-profile has more than {} of strings, which is the limit for compressed \
@@ -46,28 +47,40 @@ impl Pages {
                 bytesize::ByteSize(limits::KEPT_STRING_BYTES)
             );
         }
-        if !page.is_empty() {
-            let mut bytes = self.make_room(self.pages.len(), page.len());
-            bytes.extend_from_slice(page);
-            let (address, length) = (self.end, page.len());
-            self.pages.push(Page { address, length, file_offset, bytes, was_read_again: false });
-            self.end += page.len() as u64;
+        // Joined, so that no string straddles two pages that does not in the file.
+        if self.pages.last().is_none_or(|last| last.file_offset + last.length as u64 != file_offset)
+        {
+            let bytes = self.make_room(piece.len() + missing);
+            self.pages.push(Page {
+                address: self.end,
+                length: 0,
+                file_offset,
+                bytes,
+                was_read_again: false,
+            });
+            self.resident.push_back(self.pages.len() - 1);
         }
+        if let Some(page) = self.pages.last_mut() {
+            // Unless it has just been evicted, which reading many old pages can do.
+            if page.bytes.len() == page.length {
+                page.bytes.extend_from_slice(piece);
+                self.resident_bytes += piece.len();
+            }
+            page.length += piece.len();
+        }
+        self.end += piece.len() as u64;
         Ok(())
     }
 
-    /// An empty buffer for the page at `index`, taken from an evicted page if there is one.
-    fn make_room(&mut self, index: usize, length: usize) -> Vec<u8> {
+    /// An empty buffer for a page, taken from an evicted one if there is one.
+    fn make_room(&mut self, length: usize) -> Vec<u8> {
         let mut buffer = Vec::new();
-        if self.file.is_some() {
-            while self.resident_bytes + length > self.budget
-                && let Some(oldest) = self.resident.pop_front()
-            {
-                buffer = std::mem::take(&mut self.pages[oldest].bytes);
-                self.resident_bytes -= self.pages[oldest].length;
-            }
-            self.resident.push_back(index);
-            self.resident_bytes += length;
+        while self.file.is_some()
+            && self.resident_bytes + length > self.budget
+            && let Some(oldest) = self.resident.pop_front()
+        {
+            buffer = std::mem::take(&mut self.pages[oldest].bytes);
+            self.resident_bytes -= buffer.len();
         }
         buffer.clear();
         buffer.reserve_exact(length);
@@ -104,7 +117,8 @@ impl Pages {
     fn read_again(&mut self, index: usize) -> Result<()> {
         let Page { length, file_offset, .. } = self.pages[index];
         if let Some(file) = self.file.clone() {
-            let mut bytes = vec![0; length];
+            let mut bytes = self.make_room(length);
+            bytes.resize(length, 0);
             if let Err(error) = file.read_at(file_offset, &mut bytes) {
                 fail!(
                     "Keys are read from the file when needed, and that failed ({error}). Open it again."
@@ -113,14 +127,15 @@ impl Pages {
             if std::mem::replace(&mut self.pages[index].was_read_again, true) {
                 self.budget = MOST_BYTES.min(self.budget + 4 * length);
             }
-            self.make_room(index, length);
+            self.resident.push_back(index);
+            self.resident_bytes += length;
             self.pages[index].bytes = bytes;
         }
         Ok(())
     }
 
     pub fn release(&mut self) {
-        for index in self.resident.drain(..) {
+        for index in self.resident.drain(..).filter(|_| self.file.is_some()) {
             self.pages[index].bytes = Vec::new();
         }
         self.pages.iter_mut().for_each(|page| page.was_read_again = false);

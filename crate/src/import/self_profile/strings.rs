@@ -80,8 +80,8 @@ impl Strings {
         self.pages.end == 0
     }
 
-    pub fn add_page(&mut self, page: &[u8], file_offset: u64) -> Result<()> {
-        self.pages.push(page, file_offset)?;
+    pub fn add_page(&mut self, piece: &[u8], missing: usize, file_offset: u64) -> Result<()> {
+        self.pages.push(piece, missing, file_offset)?;
         self.resolve_available()
     }
 
@@ -133,10 +133,24 @@ impl Strings {
 
     #[inline]
     fn keep_argument(&mut self, key: KeyId) {
-        if self.arguments.is_new(key)
-            && let Some(address) = self.wide.unpack(key).checked_sub(FIRST_REGULAR_STRING_ID)
-        {
-            self.arguments.keep(key, self.pages.resident_from(address));
+        if self.arguments.is_new(key) {
+            self.keep_new_argument(key);
+        }
+    }
+
+    fn keep_new_argument(&mut self, key: KeyId) {
+        let width = self.id_bytes;
+        let (wide, pages) = (&mut self.wide, &mut self.pages);
+        let address = |id: u64| id.checked_sub(FIRST_REGULAR_STRING_ID).unwrap_or(u64::MAX);
+        let bytes = pages.resident_from(address(wide.unpack(key)));
+        if bytes.first() != Some(&STRING_REF_TAG) || bytes.get(width + 1) != Some(&SEPARATOR) {
+            return self.arguments.keep(key, bytes);
+        }
+        let id = read_id(&bytes[1..], width);
+        let first = wide.pack(id);
+        self.arguments.firsts.insert(key, first);
+        if self.arguments.is_new(first) {
+            self.arguments.keep(first, pages.resident_from(address(id)));
         }
     }
 
@@ -380,6 +394,10 @@ impl Stop {
 impl KeyText for RefCell<Strings> {
     fn text(&self, key: KeyId) -> Result<String> {
         self.borrow_mut().key(key)
+    }
+
+    fn first_argument(&self, key: KeyId) -> KeyId {
+        self.borrow().arguments.firsts.get(&key).copied().unwrap_or(key)
     }
 
     fn end_pass(&self) {

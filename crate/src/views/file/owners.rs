@@ -82,6 +82,9 @@ impl Owners {
     }
 
     fn named(&mut self, lens: &Lens, role: Owner, as_function: bool, key: KeyId) -> Result<Named> {
+        let keys = lens.profile.trace().and_then(|trace| trace.keys.as_ref());
+        let key =
+            keys.filter(|_| role == Owner::Symbol).map_or(key, |keys| keys.first_argument(key));
         if let Some(&named) = self.known.get(&(role, as_function, key)) {
             return Ok(named);
         }

@@ -74,7 +74,17 @@ const CASES: Case[] = [
   { title: "folded", input: inputs.folded, command: "chart", peer: flamegraph, speedscope: true },
   { title: "XRay basic", input: inputs.basicLog, command: "account", peer: account },
   { title: "XRay FDR", input: inputs.fdrLog, command: "account", peer: account },
-  { title: "Chrome trace", input: inputs.chromeTrace, command: "summarize", speedscope: true },
+  {
+    title: "Chrome trace, too long for speedscope",
+    input: inputs.chromeTrace,
+    command: "summarize",
+  },
+  {
+    title: "Chrome trace",
+    input: () => inputs.crateOf(inputs.chromeTraces(), "regex_syntax"),
+    command: "summarize",
+    speedscope: true,
+  },
 ];
 
 export async function loads(browser: Browser, wanted: RegExp): Promise<void> {

@@ -99,12 +99,14 @@ function xrayLog(name: string, args: string): () => string {
 export const basicLog = xrayLog("basic.xray", "basic 40000 t");
 export const fdrLog = xrayLog("fdr.xray", "fdr 46500 t buffer_size=2097152:buffer_max=64");
 
-/** LLVM's own trace of compiling `syn`. */
-export const chromeTrace = recipe("llvm-trace.json", (path) => {
+/** LLVM's own traces of compiling each crate. */
+export const chromeTraces = recipe("llvm-traces", (path) => {
   const project = cargoProject();
   shell("RUSTFLAGS=-Zllvm-time-trace cargo +nightly build -q --release", project);
-  shell(`mv target/release/deps/syn-*.llvm_timings.json ${path}`, project);
+  shell(`mkdir ${path}; mv target/release/deps/*.llvm_timings.json ${path}`, project);
 });
+
+export const chromeTrace = (): string => crateOf(chromeTraces(), "syn");
 
 /** speedscope cannot open the whole: it is longer than a JavaScript string may be. */
 export const deepPerfStart = recipe("deep-start.perf", (path) => {

@@ -1,6 +1,6 @@
 //! Cut, damaged and oversized input.
 
-use crate::containers::{gzip, zstd};
+use crate::containers::gzip;
 use crate::exercise::everything;
 use crate::generate::{METADATA, Writer, basic_log, xray_header};
 use crate::support::*;
@@ -106,9 +106,9 @@ fn strings_that_expand_without_end_are_refused() {
 fn containers_past_their_limits_are_refused() {
     let nested = (0..9).fold(b"a 1\n".to_vec(), |inner, _| gzip(&inner));
     capped("fold -", nested).fails(1, "nested more than 8 deep");
-    let comments = zstd(format!("# {}\n", "x".repeat(1 << 20)).repeat(8).as_bytes());
-    capped("fold -", gzip(&gzip(&[zstd(b"a;b 1\n"), comments.repeat(300)].concat())))
-        .fails(1, "unpacks to more than 1 GiB");
+    let comments = gzip(format!("# {}\n", "x".repeat(1 << 20)).repeat(8).as_bytes());
+    let bomb = gzip(&[gzip(b"a;b 1\n"), comments.repeat(300)].concat());
+    capped("fold -", bomb).fails(1, "unpacks to more than 1 GiB");
 }
 
 #[test]

@@ -82,6 +82,23 @@ fn compiler_traces_name_their_functions() {
 }
 
 #[test]
+fn an_instance_counts_once_however_it_is_spelled() {
+    let event = |name, start, detail| {
+        format!(
+            r#"{{"name":"{name}","ph":"X","ts":{start},"dur":1,"args":{{"detail":"{detail}"}}}}"#
+        )
+    };
+    let events =
+        [event("InstantiateFunction", 0, "a::f<size_t>"), event("OptFunction", 1, "_ZN1a1fImEEvv")];
+    let table = piped(
+        &["summarize", "-", "--by", "generic", "--format", "json"],
+        format!("[{}]", events.join(",")),
+    )
+    .rows();
+    assert_eq!((table.get("a::f", "self"), table.get("a::f", "instances")), (2000, 1));
+}
+
+#[test]
 fn an_export_reads_back_with_the_same_self_times() {
     let folder = tempfile::tempdir().unwrap();
     let rules = [

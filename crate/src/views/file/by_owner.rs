@@ -72,7 +72,7 @@ pub fn aggregate(lens: &Lens, grouping: Grouping, owners: &mut Owners) -> Result
     let mut hints = ImplHints::new(&lens.recorded);
     // By owner, plus one: the first is nobody's.
     let mut accounts = vec![Account::default()];
-    let mut instances: HashSet<(NameId, NameId)> = HashSet::default();
+    let mut instances: HashSet<(NameId, bool, NameId)> = HashSet::default();
     // The account and cause that the self time at each depth goes to.
     let mut open: Vec<Option<(usize, Phase)>> = Vec::new();
     lens.walk(|visit| {
@@ -99,7 +99,7 @@ pub fn aggregate(lens: &Lens, grouping: Grouping, owners: &mut Owners) -> Result
                     accounts[account].costliest.max(Some((visit.weight, named.place)));
             }
             Some(named) if grouping == Grouping::Generic => {
-                instances.insert((owner, named.function));
+                instances.insert((owner, named.is_mangled, named.function));
             }
             _ if hints.is_hint[visit.span.node.index()] => {
                 hints.first_obligation.insert(owner, visit.span.key);
@@ -137,8 +137,13 @@ pub fn aggregate(lens: &Lens, grouping: Grouping, owners: &mut Owners) -> Result
             };
         }
     }
-    for (generic, _) in instances {
-        builder.row(&names[generic])[Figure::Instances] += 1;
+    // clang and LLVM spell one instance differently, so each spelling is counted by itself.
+    let mut counts = HashMap::<NameId, [i64; 2]>::default();
+    for (generic, is_mangled, _) in instances {
+        counts.entry(generic).or_default()[usize::from(is_mangled)] += 1;
+    }
+    for (generic, [plain, mangled]) in counts {
+        builder.row(&names[generic])[Figure::Instances] = plain.max(mangled);
     }
     builder.between_events(lens.between_events(), true);
     Ok(builder.finish(lens.unit.clone()))

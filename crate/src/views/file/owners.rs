@@ -25,6 +25,8 @@ pub struct Named {
     /// For compiled code: the function with its generic arguments, and without.
     pub function: NameId,
     pub generic: NameId,
+    /// It was spelled as a symbol, not as in the source.
+    pub is_mangled: bool,
     /// For a macro: where it is used.
     pub place: NameId,
 }
@@ -33,6 +35,7 @@ const NOTHING: Named = Named {
     item: NameId::NONE,
     function: NameId::NONE,
     generic: NameId::NONE,
+    is_mangled: false,
     place: NameId::NONE,
 };
 
@@ -108,6 +111,7 @@ impl Owners {
                     if as_function {
                         named.generic = self.names.intern(&items::generic(&function));
                         named.function = self.names.intern(&function);
+                        named.is_mangled = text.trim_start_matches('(').starts_with('_');
                     } else {
                         named.item = self.names.intern(&items::item(&function));
                     }

@@ -81,7 +81,7 @@ const CASES: Case[] = [
   },
   {
     title: "Chrome trace",
-    input: () => inputs.crateOf(inputs.chromeTraces(), "regex_syntax"),
+    input: () => inputs.crateOf(inputs.chromeTraces(), "memchr"),
     command: "summarize",
     speedscope: true,
   },

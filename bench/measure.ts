@@ -94,7 +94,14 @@ export async function timeSpeedscope(browser: Browser, path: string): Promise<Sa
     pathToFileURL(join(root, "node_modules/speedscope/dist/release/index.html")).href,
   );
   await pause();
-  const ms = await timePick(page, [path], `document.title !== "speedscope"`);
+  // It reports a file that it cannot read in a dialog, which would otherwise wait for ever.
+  const refusal = new Promise<never>((_, reject) => {
+    page.once("dialog", (dialog) => reject(new Error(`speedscope says: ${dialog.message()}`)));
+  });
+  const ms = await Promise.race([
+    timePick(page, [path], `document.title !== "speedscope"`),
+    refusal,
+  ]);
   await page.close();
   return { ms, megabytes: Number.NaN };
 }

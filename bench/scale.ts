@@ -71,9 +71,9 @@ export async function endurance(browser: Browser): Promise<void> {
   const [page, path] = [await openPage(browser), inputs.crateOf(inputs.defaultBuild(), "quote")];
   for (let loads = 1; loads <= 500; loads++) {
     await pick(page, [path]);
-    await page.waitForSelector("tbody tr", { timeout: 20_000 });
+    await (await page.waitForSelector("tbody tr", { timeout: 20_000 }))?.dispose();
     await page.$eval(".card .close", (button) => (button as HTMLElement).click());
-    await page.waitForSelector(".welcome");
+    await (await page.waitForSelector(".welcome"))?.dispose();
     if (![10, 100, 500].includes(loads)) continue;
     await (await page.createCDPSession()).send("HeapProfiler.collectGarbage");
     row(

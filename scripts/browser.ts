@@ -52,6 +52,8 @@ export async function openPage(browser: Browser, url: string = pageUrl): Promise
 export async function pick(page: Page, paths: string[]): Promise<void> {
   const input = await page.waitForSelector("input[type=file]:not([webkitdirectory])");
   await (input as ElementHandle<HTMLInputElement>).uploadFile(...paths);
+  // A handle would keep the element, and the screen around it, in memory.
+  await input?.dispose();
 }
 
 /** Waits until nothing has been loading or busy for a few frames. */

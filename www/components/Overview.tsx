@@ -17,15 +17,8 @@ function useFindings(grouping: Grouping, isWanted: boolean): Loaded<Findings> {
   return useAsync([isWanted, reportKey(shown, query)], () => (isWanted ? ask() : undefined));
 }
 
-function Rows({
-  grouping,
-  findings,
-  explains,
-}: {
-  grouping: Grouping;
-  findings: Finding[];
-  explains: boolean;
-}): VNode {
+function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] }): VNode {
+  const explains = grouping !== "phase";
   const advised = new Set<string>();
   const isNew = (advice: string): boolean =>
     explains && Boolean(advice) && !advised.has(advice) && Boolean(advised.add(advice));
@@ -87,7 +80,7 @@ function Section({
     <section aria-busy={isPending || !(value || error)}>
       <h2>{title}</h2>
       {error && <Failure text={error} />}
-      {value && <Rows grouping={grouping} findings={value.findings} explains />}
+      {value && <Rows grouping={grouping} findings={value.findings} />}
       {value?.findings.length === 0 && (
         <p class="muted">
           {isDiff.value ? "Nothing changed by enough to stand out." : "Nothing here took any time."}
@@ -177,9 +170,7 @@ export function Overview({ names }: { names: Report }): VNode {
           <h2>
             Phases <span class="muted">{diff ? "base → change" : "with shares of all work"}</span>
           </h2>
-          {phases.value && (
-            <Rows grouping="phase" findings={phases.value.findings} explains={false} />
-          )}
+          {phases.value && <Rows grouping="phase" findings={phases.value.findings} />}
         </section>
         {steps.value && steps.value.incremental.length > 0 && (
           <section>

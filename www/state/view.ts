@@ -36,18 +36,22 @@ const DEFAULTS = {
 
 export type View = typeof DEFAULTS;
 
-/** What names things in one recording, and means nothing in the next. */
-export const UNSCOPED: Partial<View> = {
-  by: "name",
-  select: "",
-  thread: "",
-  process: "",
-  event: "",
-  from: "",
-  to: "",
-  crate: "",
-  zoom: [],
-};
+/** These name things in one recording, and mean nothing in the next. */
+const SCOPED: (keyof View)[] = [
+  "by",
+  "select",
+  "thread",
+  "process",
+  "event",
+  "from",
+  "to",
+  "crate",
+  "zoom",
+];
+
+export const UNSCOPED: Partial<View> = Object.fromEntries(
+  SCOPED.map((key) => [key, DEFAULTS[key]]),
+);
 
 function read(): View {
   const parameters = new URLSearchParams(location.hash.slice(1));

@@ -100,10 +100,10 @@ impl Owners {
                 (named.item, named.place) = (self.names.intern(name), self.names.intern(place));
             }
             Owner::Symbol | Owner::Declaration => {
+                let is_mangled = text.trim_start_matches('(').starts_with('_');
                 // In a trace, only mangling tells a function from the name of a pass or a file.
-                let is_plain = lens.profile.format == Format::Chrome
-                    && role == Owner::Symbol
-                    && !text.trim_start_matches('(').starts_with('_');
+                let is_plain =
+                    lens.profile.format == Format::Chrome && role == Owner::Symbol && !is_mangled;
                 let function = items::function(&text).filter(|_| !is_plain);
                 if let Some(function) =
                     function.or_else(|| (role == Owner::Declaration).then(|| keys::whole(&text)))
@@ -111,7 +111,7 @@ impl Owners {
                     if as_function {
                         named.generic = self.names.intern(&items::generic(&function));
                         named.function = self.names.intern(&function);
-                        named.is_mangled = text.trim_start_matches('(').starts_with('_');
+                        named.is_mangled = is_mangled;
                     } else {
                         named.item = self.names.intern(&items::item(&function));
                     }

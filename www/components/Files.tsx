@@ -19,12 +19,8 @@ import { Close, Name, Prose } from "./parts.tsx";
 function size(uploads: Upload[]): string {
   const bytes = uploads.reduce((sum, { file }) => sum + file.size, 0);
   const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  const unit = ["byte", "kilobyte", "megabyte", "gigabyte"][power];
-  return (bytes / 1000 ** power).toLocaleString("en", {
-    style: "unit",
-    unit,
-    maximumFractionDigits: 1,
-  });
+  // The first call of `toLocaleString` would hold up the first table by 10 ms.
+  return `${Number((bytes / 1000 ** power).toFixed(1))} ${["bytes", "kB", "MB", "GB"][power]}`;
 }
 
 /** A role is given to a whole set alone, and to one file of a set in addition. */

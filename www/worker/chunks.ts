@@ -1,4 +1,6 @@
 const CHUNK_BYTES = 2 << 20;
+/** Chromium would otherwise answer with some 64 kB at a time. */
+const LEAST_BYTES = 512 << 10;
 const PATIENCE_MS = 400;
 
 interface Reader {
@@ -11,10 +13,12 @@ function open(blob: Blob): Reader {
   const stream = blob.stream();
   try {
     const reader = stream.getReader({ mode: "byob" });
-    let buffer = new ArrayBuffer(CHUNK_BYTES);
+    let [buffer, left] = [new ArrayBuffer(CHUNK_BYTES), blob.size];
     const read = async (): Promise<Uint8Array | undefined> => {
-      const { value } = await reader.read(new Uint8Array(buffer));
-      buffer = value?.buffer ?? buffer;
+      const { value } = await reader.read(new Uint8Array(buffer), {
+        min: Math.min(LEAST_BYTES, left),
+      });
+      [buffer, left] = [value?.buffer ?? buffer, left - (value?.length ?? 0)];
       return value;
     };
     return { read, cancel: () => reader.cancel() };

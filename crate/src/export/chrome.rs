@@ -92,8 +92,8 @@ impl Writer<'_> {
         }
         // The spans whose parent is yet to come: depth, start and end.
         let mut orphans: Vec<(u32, u64, u64)> = Vec::new();
-        for (index, span) in thread.spans.iter().enumerate() {
-            let node = lens.node_of(position, index, span);
+        for span in lens.spans(position) {
+            let node = span.node;
             let depth = self.depths[node.index()];
             let first_child = orphans.partition_point(|orphan| orphan.0 <= depth);
             if !lens.is_kept(node) && self.is_covered[node.index()] {
@@ -113,7 +113,7 @@ impl Writer<'_> {
                 self.span(
                     Some(lens.filtered.stacks.tree.label(lens.filtered.frame_of(node))),
                     ids,
-                    *span,
+                    span,
                 )?;
             }
         }

@@ -25,6 +25,8 @@ fn word(bytes: &[u8]) -> String {
 }
 
 impl SampleSink for Raw<'_> {
+    const KEEPS_ADDRESSES: bool = true;
+
     fn frame(&mut self, frame: &FrameLine) -> u32 {
         let name = word(frame.symbol.unwrap_or_default());
         self.lines.intern(&format!("0x{} {}\n", word(frame.address), without_parameters(&name))).0

@@ -6,6 +6,7 @@ mod detect;
 mod feeder;
 mod folded;
 pub mod perf;
+mod seen;
 mod self_profile;
 mod source;
 mod text;

@@ -1,10 +1,7 @@
 //! What the importers of line-based text share.
 
-use super::source::integer;
-use crate::profile::{Notice, counted, grouped, spread};
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use std::hash::{BuildHasher, Hasher};
+use crate::profile::{Notice, counted, grouped};
+use wide::u8x16;
 
 /// The part of `bytes` that holds whole lines.
 pub fn whole_lines(bytes: &[u8], last: bool) -> &[u8] {
@@ -18,116 +15,34 @@ pub fn line_length(bytes: &[u8]) -> usize {
 }
 
 /// How many bytes the two start with alike. wasm's own `memcmp` goes byte by byte.
-#[inline]
+#[inline(always)]
 pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     let length = left.len().min(right.len());
     let (left, right) = (&left[..length], &right[..length]);
-    let difference = |at: usize| integer::<8>(left, at) ^ integer::<8>(right, at);
-    let mut at = 0;
-    for (left, right) in left.as_chunks::<32>().0.iter().zip(right.as_chunks::<32>().0) {
-        let word = |at: usize| integer::<8>(left, at) ^ integer::<8>(right, at);
-        if word(0) | word(8) | word(16) | word(24) != 0 {
-            break;
-        }
-        at += 32;
-    }
-    if length < 8 {
+    let (Some(left_end), Some(right_end)) = (left.last_chunk(), right.last_chunk()) else {
         return left.iter().zip(right).take_while(|(left, right)| left == right).count();
-    }
-    while at < length {
-        // The last word overlaps the one before it.
-        let start = at.min(length - 8);
-        match difference(start) {
-            0 => at = start + 8,
-            bits => return start + bits.trailing_zeros() as usize / 8,
+    };
+    let alike = |left: &[u8; 16], right: &[u8; 16]| {
+        u8x16::new(*left).simd_eq(u8x16::new(*right)).to_bitmask()
+    };
+    for (at, (left, right)) in left.as_chunks().0.iter().zip(right.as_chunks().0).enumerate() {
+        if let bits @ ..0xFFFF = alike(left, right) {
+            return 16 * at + bits.trailing_ones() as usize;
         }
     }
-    length
+    // The last block overlaps the one before it.
+    length - 16 + alike(left_end, right_end).trailing_ones() as usize
 }
 
 /// A whole number that fits 64 bits.
 #[inline]
 pub fn decimal(digits: &[u8]) -> Option<u64> {
-    if digits.is_empty() {
-        return None;
-    }
-    digits.iter().try_fold(0u64, |number, byte| {
-        let digit = byte.checked_sub(b'0').filter(|&digit| digit < 10)?;
-        number.checked_mul(10)?.checked_add(digit.into())
-    })
-}
-
-/// A map from raw bytes, for text that repeats endlessly and is parsed once.
-pub struct Seen<T> {
-    text: Vec<u8>,
-    entries: Vec<(u32, u32, T)>,
-    index: HashTable<(u32, u32)>,
-    hasher: RandomState,
-}
-
-impl<T> Default for Seen<T> {
-    fn default() -> Self {
-        let hasher = RandomState::default();
-        Self { text: Vec::new(), entries: Vec::new(), index: HashTable::new(), hasher }
-    }
-}
-
-impl<T> Seen<T> {
-    /// It is a cache: forgetting costs time, and keeps memory from following the file's size.
-    const MOST_BYTES: usize = 24 << 20;
-
-    #[inline]
-    fn hash(&self, text: &[u8]) -> u32 {
-        let mut hasher = self.hasher.build_hasher();
-        hasher.write(text);
-        hasher.finish() as u32
-    }
-
-    /// The entry's position, which holds until the next [`Self::insert`]; or the hash to insert it with.
-    #[inline]
-    pub fn find(&self, text: &[u8]) -> Result<usize, u32> {
-        let hash = self.hash(text);
-        let is_it = |&(position, entry_hash): &(u32, u32)| {
-            entry_hash == hash && self.prefix_of(position as usize, text) == Some(text.len())
-        };
-        self.index.find(spread(hash), is_it).map(|entry| entry.0 as usize).ok_or(hash)
-    }
-
-    /// The length of the entry at `position`, if there is one and `bytes` start with it.
-    #[inline]
-    pub fn prefix_of(&self, position: usize, bytes: &[u8]) -> Option<usize> {
-        let &(start, end, _) = self.entries.get(position)?;
-        let text = &self.text[start as usize..end as usize];
-        (common_prefix(text, bytes) == text.len()).then_some(text.len())
-    }
-
-    pub fn insert(&mut self, text: &[u8], hash: u32, value: T) -> usize {
-        if self.text.len() + self.entries.len() * 32 > Self::MOST_BYTES {
-            self.text.clear();
-            self.entries.clear();
-            self.index.clear();
-        }
-        let (position, start) = (self.entries.len(), self.text.len());
-        self.text.extend_from_slice(text);
-        self.entries.push((start as u32, self.text.len() as u32, value));
-        self.index.insert_unique(spread(hash), (position as u32, hash), |entry| spread(entry.1));
-        position
-    }
-
-    #[inline]
-    pub fn get_mut(&mut self, position: usize) -> Option<&mut T> {
-        self.entries.get_mut(position).map(|entry| &mut entry.2)
-    }
-
-    #[inline]
-    pub fn value(&self, position: usize) -> &T {
-        &self.entries[position].2
-    }
-
-    #[inline]
-    pub fn get_or_insert(&mut self, text: &[u8], make: impl FnOnce() -> T) -> &T {
-        let position = self.find(text).unwrap_or_else(|hash| self.insert(text, hash, make()));
-        self.value(position)
+    let digit = |byte: &u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
+    match digits.len() {
+        0 => None,
+        // These cannot overflow, and checking for that is slow in wasm.
+        1..20 => digits.iter().try_fold(0, |number, byte| Some(number * 10 + digit(byte)?)),
+        _ => digit(&digits[0]).and_then(|_| str::from_utf8(digits).ok()?.parse().ok()),
     }
 }
 

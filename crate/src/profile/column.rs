@@ -1,6 +1,6 @@
 use std::ops::{Index, IndexMut};
 
-const CHUNK: usize = 4096;
+pub(super) const CHUNK: usize = 4096;
 
 /// A list that grows in chunks. wasm memory never shrinks, so doubling a `Vec` strands the old half.
 #[derive(Clone)]
@@ -38,22 +38,12 @@ impl<T> Column<T> {
         self.open.is_empty()
     }
 
-    /// Hot loops call a function per chunk: browsers optimise a wasm function only between calls.
     pub fn chunks(&self) -> impl DoubleEndedIterator<Item = &[T]> {
         self.full.iter().chain([&self.open]).map(Vec::as_slice)
     }
 
-    pub fn chunks_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut [T]> {
-        self.full.iter_mut().chain([&mut self.open]).map(Vec::as_mut_slice)
-    }
-
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
         self.chunks().flatten()
-    }
-
-    /// The items, with each chunk freed as soon as it has been read.
-    pub fn into_items(self) -> impl Iterator<Item = T> {
-        self.full.into_iter().chain([self.open]).flatten()
     }
 }
 

@@ -50,3 +50,9 @@ impl NodeId {
     /// The empty stack.
     pub const ROOT: Self = Self(0);
 }
+
+/// Two ids as one word, which is quicker to hash and compare.
+#[inline(always)]
+pub fn pair(first: impl Id, second: impl Id) -> u64 {
+    (first.index() as u64) << 32 | second.index() as u64
+}

@@ -4,7 +4,10 @@ mod column;
 pub mod demangle;
 mod ids;
 mod names;
+mod nester;
+pub mod recent;
 mod samples;
+mod spans;
 mod stacks;
 mod symbols;
 mod trace;
@@ -12,12 +15,14 @@ mod tree;
 mod unit;
 
 pub use column::Column;
-pub use ids::{FrameId, Id, KeyId, NameId, NodeId};
+pub use ids::{FrameId, Id, KeyId, NameId, NodeId, pair};
 pub use names::{Names, shorten, spread};
+pub use nester::Nester;
 pub use samples::{Event, Sample, Samples};
+pub use spans::{Chunk, Span, Spans};
 pub use stacks::{BETWEEN_EVENTS, Frame, FrameKind, Frames, Stacks};
 pub use symbols::{Symbol, Symbols};
-pub use trace::{KeyText, Nester, Span, Thread, Trace};
+pub use trace::{KeyText, Thread, Trace};
 pub use tree::{Children, Tree, TreeBuilder};
 pub use unit::{Unit, counted, grouped};
 

@@ -1,25 +1,9 @@
 use super::*;
 
-/// One call. Times are in the trace's unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
-    pub start: u64,
-    pub end: u64,
-    pub node: NodeId,
-    pub key: KeyId,
-}
-
-impl Span {
-    #[inline]
-    pub fn duration(&self) -> u64 {
-        self.end - self.start
-    }
-}
-
 pub struct Thread {
     pub name: ThreadName,
     /// In the order in which they ended, so children come before their parent.
-    pub spans: Column<Span>,
+    pub spans: Spans,
     pub start: u64,
     pub end: u64,
     /// How many of the last spans were still open when the recording ended.
@@ -29,11 +13,11 @@ pub struct Thread {
 
 impl Thread {
     pub fn new(name: ThreadName) -> Self {
-        let spans = Column::default();
+        let spans = Spans::default();
         Self { name, spans, start: u64::MAX, end: 0, unfinished: 0, duration_sum: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, span: Span) {
         self.start = self.start.min(span.start);
         self.end = self.end.max(span.end);
@@ -90,82 +74,6 @@ impl Trace {
     /// See [`KeyText::end_pass`].
     pub fn end_pass(&self) {
         self.keys.as_ref().inspect(|keys| keys.end_pass());
-    }
-}
-
-/// Gives spans their stacks. Read from last to first, a parent comes before its children:
-///
-/// ```text
-/// [ 3 ──────────────── ]  [ 5 ───── ]
-///   [ 1 ]  [ 2 ──── ]       [ 4 ]
-/// ```
-///
-/// A span's parent is the innermost open span that contains it, ends included.
-pub struct Nester {
-    pub tree: TreeBuilder<FrameId>,
-    /// Start, end and node of each span on the stack, from the second place on. The first is the root.
-    open: Vec<(u64, u64, NodeId)>,
-    depth: usize,
-    /// Recent (parent, frame) pairs and their nodes. A hit takes no unpredictable branch.
-    recent: Box<[(u64, NodeId); RECENT_NODES]>,
-}
-
-const RECENT_NODES: usize = 1 << 12;
-
-impl Default for Nester {
-    fn default() -> Self {
-        let recent = Box::new([(u64::MAX, NodeId::NONE); RECENT_NODES]);
-        Self {
-            tree: TreeBuilder::default(),
-            open: vec![(0, u64::MAX, NodeId::ROOT)],
-            depth: 0,
-            recent,
-        }
-    }
-}
-
-impl Nester {
-    /// `frame_of` may also rewrite the span's key.
-    pub fn nest(
-        &mut self,
-        thread: &mut Thread,
-        mut frame_of: impl FnMut(&mut Span) -> FrameId,
-    ) -> Result<()> {
-        self.depth = 0;
-        for chunk in thread.spans.chunks_mut().rev() {
-            self.open.resize(self.open.len().max(self.depth + chunk.len() + 1), self.open[0]);
-            check_depth(self.nest_chunk(chunk, &mut frame_of))?;
-        }
-        Ok(())
-    }
-
-    /// Returns the greatest depth.
-    #[inline(never)]
-    fn nest_chunk(
-        &mut self,
-        spans: &mut [Span],
-        frame_of: &mut impl FnMut(&mut Span) -> FrameId,
-    ) -> usize {
-        // Apart, so that the misses of these lookups overlap.
-        spans.iter_mut().for_each(|span| span.node = NodeId(frame_of(span).0));
-        let (open, mut depth, mut deepest) = (&mut self.open[..], self.depth, 0);
-        for span in spans.iter_mut().rev() {
-            while (span.start < open[depth].0) | (span.end > open[depth].1) {
-                depth -= 1;
-            }
-            let (parent, frame) = (open[depth].2, FrameId(span.node.0));
-            let pair = u64::from(parent.0) << 32 | u64::from(frame.0);
-            let recent =
-                &mut self.recent[(pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize];
-            if recent.0 != pair {
-                *recent = (pair, self.tree.child(parent, frame));
-            }
-            (span.node, depth) = (recent.1, depth + 1);
-            open[depth] = (span.start, span.end, span.node);
-            deepest = deepest.max(depth);
-        }
-        self.depth = depth;
-        deepest
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Id, NodeId};
+use super::{Id, NodeId, pair};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -147,7 +147,7 @@ impl<Label: Id> TreeBuilder<Label> {
         if first_label == label {
             return first;
         }
-        let key = u64::from(parent.0) << 32 | label.index() as u64;
+        let key = pair(parent, label);
         if !first.is_none()
             && let Some(&known) = self.other_children.get(&key)
         {

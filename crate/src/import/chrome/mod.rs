@@ -3,14 +3,14 @@
 
 mod event;
 mod overlaps;
-mod spans;
+mod tracks;
 
 use super::{Content, Importer, Sink};
 use crate::error::{Result, fail};
 use crate::profile::{Notice, grouped};
 use event::Event;
 use serde::{Deserialize, de::IgnoredAny};
-use spans::Spans;
+use tracks::Tracks;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum At {
@@ -30,7 +30,7 @@ pub struct Chrome {
     is_object: bool,
     has_list: bool,
     offset: u64,
-    spans: Spans,
+    tracks: Tracks,
     beginning_us: Option<u64>,
     notices: Vec<Notice>,
 }
@@ -71,7 +71,7 @@ impl Chrome {
             is_object: false,
             has_list: false,
             offset: 0,
-            spans: Spans::default(),
+            tracks: Tracks::default(),
             beginning_us: None,
             notices,
         }
@@ -108,15 +108,15 @@ impl Chrome {
     fn event(&mut self, bytes: &[u8]) -> Parsed<At> {
         match parse::<Event>(bytes) {
             Parsed::Value(event, length) => {
-                self.spans.add(&event);
+                self.tracks.add(&event);
                 Parsed::Value(At::Events, length)
             }
             Parsed::NeedsMore => Parsed::NeedsMore,
             // It may still be JSON, with a stray byte in a string or a field of an odd type.
             Parsed::Invalid => parse(bytes).then(|IgnoredAny, length| {
                 match serde_json::from_str(&String::from_utf8_lossy(&bytes[..length])) {
-                    Ok(event) => self.spans.add(&event),
-                    Err(_) => self.spans.skip("malformed"),
+                    Ok(event) => self.tracks.add(&event),
+                    Err(_) => self.tracks.skip("malformed"),
                 }
                 Parsed::Value(At::Events, length)
             }),
@@ -201,7 +201,7 @@ impl Importer for Chrome {
                 "This JSON has no `traceEvents`, so it is not a Chrome trace.".to_owned(),
             ));
         }
-        let profile = self.spans.finish(self.beginning_us, self.notices)?;
+        let profile = self.tracks.finish(self.beginning_us, self.notices)?;
         if profile.trace().is_some_and(|trace| trace.threads.is_empty()) {
             let notices: String =
                 profile.notices.iter().map(|notice| format!(" {}", notice.text)).collect();

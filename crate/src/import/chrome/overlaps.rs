@@ -1,6 +1,6 @@
 //! Puts a thread's spans in the model's order, and makes them nest.
 
-use crate::profile::{Span, Thread};
+use crate::profile::{Chunk, Span, Thread};
 use std::cmp::Reverse;
 
 /// Writers round to microseconds, so an overlap this small is no news.
@@ -13,14 +13,14 @@ fn is_in_order(thread: &Thread) -> bool {
 }
 
 #[inline(never)]
-fn is_chunk_in_order(spans: &[Span], open: &mut Vec<Span>) -> bool {
+fn is_chunk_in_order(spans: &Chunk, open: &mut Vec<Span>) -> bool {
     for span in spans.iter().rev() {
         while let Some(later) = open.pop_if(|top| span.start < top.start || span.end > top.end) {
             if span.end > later.start {
                 return false;
             }
         }
-        open.push(*span);
+        open.push(span);
     }
     true
 }
@@ -37,8 +37,7 @@ pub fn untangle(thread: Thread, shortened: &mut usize) -> Thread {
         return thread;
     }
     let mut ordered = Thread::new(thread.name);
-    let mut spans = Vec::with_capacity(thread.spans.len());
-    spans.extend(thread.spans.into_items());
+    let mut spans = thread.spans.into_vec();
     // Of two equal spans, the parent is the first if the writer goes by starts, else the last.
     if !spans.is_sorted_by_key(|span| span.start) {
         spans.reverse();

@@ -2,7 +2,7 @@
 
 use super::{FrameLine, Header, SampleSink, Scanner};
 use crate::error::{Result, fail};
-use crate::import::{Content, Importer, text::Seen};
+use crate::import::{Content, Importer, seen::Seen};
 use crate::profile::demangle::{Parameters, demangle};
 use crate::profile::*;
 use foldhash::HashMap;
@@ -10,14 +10,13 @@ use foldhash::HashMap;
 #[derive(Default)]
 pub struct Builder {
     frames: Frames,
-    /// By symbol and module, since a function has many addresses.
-    known_frames: Seen<FrameId>,
+    /// By symbol and module, since a function has many addresses. The second is for the kernel's.
+    known_frames: [Seen<FrameId, 2>; 2],
     tree: TreeBuilder<FrameId>,
     events: Vec<Event>,
     event_index: HashMap<Vec<u8>, usize>,
     threads: Vec<ThreadName>,
-    thread_index: HashMap<Vec<u8>, (u32, NodeId)>,
-    scratch: Vec<u8>,
+    known_threads: Seen<(u32, NodeId), 3>,
     extent: Option<(u64, u64)>,
     total: u64,
     /// The sample whose frames are being read, with its thread's root as its node.
@@ -29,14 +28,6 @@ pub struct Builder {
 
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
-}
-
-fn join(key: &mut Vec<u8>, parts: &[&[u8]]) {
-    key.clear();
-    for part in parts {
-        key.extend_from_slice(part);
-        key.push(b'\n');
-    }
 }
 
 fn unit(header: &Header) -> Unit {
@@ -67,33 +58,27 @@ impl Builder {
     /// A thread that changes its name is a new one here, with the same id.
     fn thread(&mut self, header: &Header) -> (u32, NodeId) {
         let (process, id) = (header.process.unwrap_or_default(), header.thread.unwrap_or_default());
-        join(&mut self.scratch, &[header.comm, process, id]);
-        if let Some(&known) = self.thread_index.get(&self.scratch) {
-            return known;
-        }
-        let name = text(header.comm);
-        let root = match name.is_empty() {
-            true => NodeId::ROOT,
-            false => self.tree.child(NodeId::ROOT, self.frames.named(&name, FrameKind::Thread)),
-        };
-        let thread = (self.threads.len() as u32, root);
-        self.threads.push(ThreadName {
-            id: text(id),
-            name,
-            process: text(process),
-            ..Default::default()
-        });
-        self.thread_index.insert(self.scratch.clone(), thread);
-        thread
+        *self.known_threads.get_or_insert([header.comm, process, id], || {
+            let name = text(header.comm);
+            let root = match name.is_empty() {
+                true => NodeId::ROOT,
+                false => self.tree.child(NodeId::ROOT, self.frames.named(&name, FrameKind::Thread)),
+            };
+            let (id, process) = (text(id), text(process));
+            self.threads.push(ThreadName { id, name, process, ..Default::default() });
+            (self.threads.len() as u32 - 1, root)
+        })
     }
 }
 
 impl SampleSink for Builder {
+    const KEEPS_ADDRESSES: bool = false;
+
     fn frame(&mut self, line: &FrameLine) -> u32 {
         let (symbol, module) = (line.symbol.unwrap_or_default(), line.module.unwrap_or_default());
-        join(&mut self.scratch, &[symbol, module, &[line.has_kernel_address().into()]]);
         let frames = &mut self.frames;
-        let frame = self.known_frames.get_or_insert(&self.scratch, || {
+        let known = &mut self.known_frames[usize::from(line.has_kernel_address())];
+        let frame = known.get_or_insert([symbol, module], || {
             let (module, kind) = (line.module_name().map(text), line.kind());
             let name = match (line.symbol.map(text), &module) {
                 (Some(symbol), _) => demangle(&symbol, Parameters::Omit).unwrap_or(symbol),

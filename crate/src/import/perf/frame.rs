@@ -1,6 +1,7 @@
 //! A frame: `address symbol+0xoffset (module)`. All but the address may be missing.
 
 use crate::profile::{FrameKind, demangle::last_parenthesis};
+use wide::u8x16;
 
 pub struct FrameLine<'a> {
     pub address: &'a [u8],
@@ -8,6 +9,23 @@ pub struct FrameLine<'a> {
     pub symbol: Option<&'a [u8]>,
     /// The path of the program or library, or `inlined`.
     pub module: Option<&'a [u8]>,
+}
+
+/// perf starts a stack's line with a tab, and pads the address to 16 places.
+pub const ADDRESS_END: usize = 17;
+
+/// Where the address starts, if the line is laid out in that way.
+#[inline(always)]
+pub fn padded_address(line: &[u8]) -> Option<usize> {
+    let [b'\t', field @ .., b' '] = line.first_chunk::<{ ADDRESS_END + 1 }>()? else { return None };
+    let field = u8x16::new(*field);
+    let among = |first: u8, last: u8| {
+        let above = field - u8x16::splat(first);
+        above.min(u8x16::splat(last - first)).simd_eq(above)
+    };
+    let digits = (among(b'0', b'9') | among(b'a', b'f')).to_bitmask();
+    let padding = among(b' ', b' ').to_bitmask().trailing_ones();
+    (padding < 16 && digits == 0xFFFF >> padding << padding).then_some(1 + padding as usize)
 }
 
 /// Drops a final `+0x…`.
@@ -26,9 +44,13 @@ pub fn is_source(line: &[u8]) -> bool {
 
 impl<'a> FrameLine<'a> {
     pub fn parse(line: &'a [u8]) -> Option<Self> {
-        let line = line.trim_ascii();
-        let (address, rest) =
-            line.split_at(line.iter().take_while(|byte| byte.is_ascii_hexdigit()).count());
+        let (address, rest) = match padded_address(line) {
+            Some(start) => (&line[start..ADDRESS_END], line[ADDRESS_END..].trim_ascii_end()),
+            None => {
+                let line = line.trim_ascii();
+                line.split_at(line.iter().take_while(|byte| byte.is_ascii_hexdigit()).count())
+            }
+        };
         if !(1..=16).contains(&address.len()) || rest.first().is_some_and(|&byte| byte != b' ') {
             return None;
         }

@@ -9,6 +9,7 @@ const COMM_BYTES: usize = 15;
 const ID_FIELD: usize = 6;
 const ADDRESS_FIELD: usize = 17;
 const PERIOD_FIELD: usize = 11;
+const SECOND_NS: u64 = 1_000_000_000;
 
 #[derive(Default)]
 pub struct Header<'a> {
@@ -84,10 +85,10 @@ impl<'a> Header<'a> {
                 9 => 1,
                 _ => return None,
             };
-            let time_ns = decimal(seconds)?.checked_mul(1_000_000_000)?;
+            let seconds = decimal(seconds).filter(|&seconds| seconds < u64::MAX / SECOND_NS)?;
             Some((
                 before,
-                time_ns.checked_add(decimal(&fraction[1..])? * scale)?,
+                seconds * SECOND_NS + decimal(&fraction[1..])? * scale,
                 &line[colon + 1..],
             ))
         })?;

@@ -2,6 +2,7 @@
 //! is known by its shape.
 
 mod builder;
+mod callers;
 mod frame;
 mod header;
 
@@ -10,13 +11,17 @@ pub use frame::FrameLine;
 pub use header::Header;
 
 use super::Sink;
-use super::text::{Seen, Unread, line_length, whole_lines};
+use super::text::{Unread, line_length, whole_lines};
 use crate::error::Result;
 use crate::profile::{Notice, check_depth};
+use callers::Callers;
 
 /// Receives what a [`Scanner`] reads.
 pub trait SampleSink {
-    /// Gives a frame a token. Frame lines repeat endlessly, so the scanner asks once for each.
+    /// Whether two frames in user space are told apart by their addresses alone.
+    const KEEPS_ADDRESSES: bool;
+
+    /// Gives a frame a token. For a line that repeats, the scanner may not ask again.
     fn frame(&mut self, frame: &FrameLine) -> u32;
     /// The token for the same frame, inlined.
     fn inlined(&mut self, token: u32) -> u32;
@@ -25,15 +30,6 @@ pub trait SampleSink {
     /// Ends it, with its frames leaf first.
     fn frames(&mut self, tokens: &[u32]) -> Result<()>;
 }
-
-struct KnownLine {
-    token: u32,
-    /// The line that followed this one last time. Callers repeat, so that is usually right again,
-    /// and one comparison then replaces both the search for the line's end and the lookup.
-    next: u32,
-}
-
-const NO_LINE: usize = u32::MAX as usize;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Open {
@@ -48,8 +44,7 @@ enum Open {
 
 pub struct Scanner<S> {
     pub sink: S,
-    known: Seen<KnownLine>,
-    previous: usize,
+    callers: Callers,
     open: Open,
     tokens: Vec<u32>,
     /// The frame in the header's line. It is a data address if a stack follows.
@@ -84,8 +79,7 @@ impl<S: SampleSink> Scanner<S> {
     pub fn new(sink: S) -> Self {
         Self {
             sink,
-            known: Seen::default(),
-            previous: NO_LINE,
+            callers: Callers::default(),
             open: Open::Nothing,
             tokens: Vec::new(),
             flat_token: None,
@@ -109,53 +103,8 @@ impl<S: SampleSink> Scanner<S> {
             .collect()
     }
 
-    /// Reads the frame lines at the start of `text`.
-    #[inline(never)]
-    fn frame_lines(&mut self, text: &[u8]) -> usize {
-        let (mut used, count) = (0, self.tokens.len());
-        while text.get(used) == Some(&b'\t') {
-            let rest = &text[used..];
-            let guess =
-                self.known.get_mut(self.previous).map_or(NO_LINE, |line| line.next as usize);
-            let (position, length) = match self.known.prefix_of(guess, rest) {
-                Some(length) => (guess, length),
-                None => {
-                    let length = line_length(rest);
-                    let Some(position) = self.position(&rest[..length]) else { break };
-                    self.follow_with(position, &rest[..length]);
-                    (position, length)
-                }
-            };
-            self.previous = position;
-            self.tokens.push(self.known.value(position).token);
-            used += length;
-        }
-        self.line_number += (self.tokens.len() - count) as u64;
-        used
-    }
-
-    #[inline]
-    fn follow_with(&mut self, position: usize, line: &[u8]) {
-        // Only a whole line can be recognised by its start alone.
-        if let (Some(previous), Some(b'\n')) = (self.known.get_mut(self.previous), line.last()) {
-            previous.next = position as u32;
-        }
-    }
-
-    /// Where a frame's text is among the known ones; nothing if it is no frame.
-    fn position(&mut self, text: &[u8]) -> Option<usize> {
-        self.known.find(text).map_or_else(
-            |hash| {
-                let token = self.sink.frame(&FrameLine::parse(text)?);
-                Some(self.known.insert(text, hash, KnownLine { token, next: NO_LINE as u32 }))
-            },
-            Some,
-        )
-    }
-
     fn token(&mut self, text: &[u8]) -> Option<u32> {
-        self.previous = self.position(text)?;
-        Some(self.known.value(self.previous).token)
+        Some(self.sink.frame(&FrameLine::parse(text)?))
     }
 
     /// `raw` has its line end.
@@ -244,13 +193,12 @@ impl<S: SampleSink> Scanner<S> {
             self.unread.add(self.line_number, raw);
             return Ok(());
         };
-        let position = self.previous;
         self.accept_candidate()?;
         if self.open == Open::Nothing {
             self.sink.header(&Header::default());
             self.open = Open::Headless;
         }
-        (self.previous, self.after_blank) = (position, false);
+        self.after_blank = false;
         self.tokens.push(token);
         Ok(())
     }
@@ -267,7 +215,6 @@ impl<S: SampleSink> Scanner<S> {
         if let Some(text) = header.frame_text() {
             self.flat_token = self.token(text);
         }
-        self.previous = NO_LINE;
         self.open =
             if line[0] == b' ' || self.flat_token.is_some() { Open::Flat } else { Open::Stack };
         Ok(())
@@ -292,8 +239,10 @@ impl<S: SampleSink> Sink for Scanner<S> {
         let text = whole_lines(bytes, last);
         let mut used = 0;
         while used < text.len() {
-            if text[used] == b'\t' && self.open != Open::Nothing && self.candidate.is_none() {
-                let length = self.frame_lines(&text[used..]);
+            if text[used] == b'\t' && !self.tokens.is_empty() && self.candidate.is_none() {
+                let count = self.tokens.len();
+                let length = self.callers.read(&text[used..], &mut self.sink, &mut self.tokens);
+                self.line_number += (self.tokens.len() - count) as u64;
                 if length > 0 {
                     (used, self.after_blank) = (used + length, false);
                     continue;

@@ -4,7 +4,7 @@ use super::labels::{Meaning, PARSE_ERROR, Slot, UNKNOWN};
 use super::strings::Strings;
 use crate::error::Result;
 use crate::import::source::integer;
-use crate::profile::*;
+use crate::profile::{recent::Recent, *};
 use foldhash::HashMap;
 use measureme::rustc::*;
 use measureme::{MAX_INTERVAL_VALUE, MAX_SINGLE_VALUE};
@@ -40,6 +40,7 @@ pub struct Events {
     /// Kinds are resolved like labels, while their pages are at hand.
     kind_slots: Vec<Slot>,
     kind_index: HashMap<u64, u32>,
+    recent_kinds: Recent<u32>,
     pub count: u64,
     pub backwards: u64,
     /// Some activities always have an argument, so only those of queries and passes count.
@@ -55,15 +56,12 @@ pub struct Built {
 impl Events {
     #[inline(never)]
     pub fn read<const ID: usize>(&mut self, records: &[u8], strings: &mut Strings) {
-        let mut recent_kinds = [(0, u32::MAX); 64];
         let mut recent_thread = None;
         for record in records.chunks_exact(16 + 2 * ID) {
             let kind_id = integer::<ID>(record, 0);
-            let recent = &mut recent_kinds[kind_id as usize % 64];
-            if recent.0 != kind_id || recent.1 == u32::MAX {
-                *recent = (kind_id, self.kind(kind_id, strings));
-            }
-            let (kind, slot) = (recent.1, strings.slot(integer::<ID>(record, ID)));
+            let kind =
+                self.recent_kinds.get(kind_id).unwrap_or_else(|| self.kind(kind_id, strings));
+            let slot = strings.slot(integer::<ID>(record, ID));
             let upper = integer::<4>(record, 2 * ID + 12);
             let start = integer::<4>(record, 2 * ID + 4) | (upper >> 16) << 32;
             let end = integer::<4>(record, 2 * ID + 8) | (upper & 0xFFFF) << 32;
@@ -88,11 +86,13 @@ impl Events {
         self.count += (records.len() / (16 + 2 * ID)) as u64;
     }
 
+    #[cold]
     fn kind(&mut self, id: u64, strings: &mut Strings) -> u32 {
-        *self.kind_index.entry(id).or_insert_with(|| {
+        let kind = *self.kind_index.entry(id).or_insert_with(|| {
             self.kind_slots.push(strings.slot(id));
             self.kind_slots.len() as u32 - 1
-        })
+        });
+        self.recent_kinds.set(id, kind)
     }
 
     fn thread(&mut self, id: u32) -> usize {
@@ -123,15 +123,14 @@ impl Events {
         let mut frame_ids = vec![[FrameId::NONE; FrameKind::COUNT]; frames.names.len()];
         let (mut nester, mut has_keys) = (Nester::default(), false);
         for thread in &mut self.threads {
-            nester.nest(thread, |span| {
-                let (kind, label);
-                (kind, (label, span.key)) = (kinds[span.node.index()], meaning(span.key.0));
-                has_keys |= !span.key.is_none() & (kind != FrameKind::Activity);
+            nester.nest(&mut thread.spans, |kind, slot| {
+                let (kind, (label, key)) = (kinds[kind.index()], meaning(slot.0));
+                has_keys |= !key.is_none() & (kind != FrameKind::Activity);
                 let frame = &mut frame_ids[label.index()][kind as usize];
                 if frame.is_none() {
                     *frame = frames.of_name(label, kind);
                 }
-                *frame
+                (*frame, key)
             })?;
         }
         self.has_keys = has_keys;

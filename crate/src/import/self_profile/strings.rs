@@ -6,14 +6,14 @@ use super::labels::{Meaning, Meanings, PARSE_ERROR, Slot, UNKNOWN, WideIds};
 use super::pages::Pages;
 use crate::error::{Error, Result};
 use crate::import::{Source, source::integer};
-use crate::{limits, profile::*};
+use crate::limits;
+use crate::profile::{recent::Recent, *};
 use foldhash::HashMap;
 use measureme::stringtable::{FIRST_REGULAR_STRING_ID, METADATA_STRING_ID};
 use measureme::stringtable::{STRING_REF_TAG, TERMINATOR};
 use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 const SEPARATOR: u8 = measureme::event_id::SEPARATOR_BYTE.as_bytes()[0];
-const RECENT_IDS: usize = 1024;
 /// Two references, a separator and a terminator.
 const USUAL_BYTES: usize = 20;
 
@@ -29,9 +29,10 @@ pub struct Strings {
     /// Slots whose text has not been read yet, in the order of the file.
     waiting: VecDeque<Slot>,
     /// Events without arguments repeat a few ids, which then share a slot.
-    recent: Vec<(u64, Slot)>,
+    recent_slots: Recent<Slot>,
     /// The label of each string that is one, whole.
     labels: HashMap<u64, NameId>,
+    recent_labels: Recent<u32>,
     pub label_text: Names,
     is_complete: bool,
     /// Bytes expanded in this pass.
@@ -68,7 +69,8 @@ impl Strings {
             metadata_id: None,
             has_dangling_ids: false,
             waiting: VecDeque::new(),
-            recent: vec![(0, 0); RECENT_IDS],
+            recent_slots: Recent::default(),
+            recent_labels: Recent::default(),
             labels: HashMap::default(),
             label_text: Names::default(),
             is_complete: false,
@@ -111,11 +113,9 @@ impl Strings {
     /// Where the meaning of an event's id will be.
     #[inline(always)]
     pub fn slot(&mut self, id: u64) -> Slot {
-        let recent = self.recent[id as usize % RECENT_IDS];
-        match id {
-            _ if Meanings::is_virtual(id) => id as Slot,
-            _ if recent.0 == id => recent.1,
-            _ => self.new_slot(id),
+        match Meanings::is_virtual(id) {
+            true => id as Slot,
+            false => self.recent_slots.get(id).unwrap_or_else(|| self.new_slot(id)),
         }
     }
 
@@ -127,8 +127,7 @@ impl Strings {
         } else {
             self.keep_argument(meaning.rest);
         }
-        self.recent[id as usize % RECENT_IDS] = (id, slot);
-        slot
+        self.recent_slots.set(id, slot)
     }
 
     #[inline]
@@ -202,7 +201,11 @@ impl Strings {
         if (bytes[0], bytes[width + 1]) != (STRING_REF_TAG, SEPARATOR) {
             return None;
         }
-        let label = *self.labels.get(&read_id(&bytes[1..], width))?;
+        let label = read_id(&bytes[1..], width);
+        let label = NameId(match self.recent_labels.get(label) {
+            Some(known) => known,
+            None => self.recent_labels.set(label, self.labels.get(&label)?.0),
+        });
         let key = match (bytes[width + 2], bytes[2 * width + 3]) {
             (STRING_REF_TAG, TERMINATOR) => read_id(&bytes[width + 3..], width),
             _ => id + width as u64 + 2,

@@ -48,17 +48,11 @@ impl<'a> Selector<'a> {
     }
 
     /// Calls `found` with the class, thread, position and span of each call that counts.
-    fn each(&mut self, mut found: impl FnMut(NameId, usize, usize, &Span)) {
+    fn each(&mut self, mut found: impl FnMut(NameId, usize, usize, Span)) {
         for (position, thread) in self.lens.threads() {
-            let (mut first, finished) = (0, thread.spans.len() - thread.unfinished);
+            let finished = thread.spans.len() - thread.unfinished;
             for chunk in thread.spans.chunks() {
-                self.each_in(
-                    position,
-                    first,
-                    &chunk[..chunk.len().min(finished.saturating_sub(first))],
-                    &mut found,
-                );
-                first += chunk.len();
+                self.each_in(position, chunk, finished, &mut found);
             }
             if self.recursive.is_some() {
                 self.has_recursed.fill(false);
@@ -70,20 +64,19 @@ impl<'a> Selector<'a> {
     fn each_in(
         &mut self,
         thread: usize,
-        first: usize,
-        spans: &[Span],
-        found: &mut impl FnMut(NameId, usize, usize, &Span),
+        chunk: &Chunk,
+        finished: usize,
+        found: &mut impl FnMut(NameId, usize, usize, Span),
     ) {
         let range = self.lens.range.0..self.lens.range.1;
-        for (index, span) in (first..).zip(spans) {
-            let node = self.lens.node_of(thread, index, span);
-            let class = self.classes[node.index()];
+        for (index, span) in (chunk.first..finished).zip(self.lens.spans_in(thread, chunk)) {
+            let class = self.classes[span.node.index()];
             if class.is_none() {
                 continue;
             }
             // As in LLVM, the outermost call of a recursion counts too. It ends last.
             let counts = self.recursive.as_ref().is_none_or(|recursive| {
-                let is_inner = recursive[node.index()];
+                let is_inner = recursive[span.node.index()];
                 std::mem::replace(&mut self.has_recursed[class.index()], is_inner) || is_inner
             });
             if counts && range.contains(&span.start) {
@@ -128,9 +121,8 @@ pub fn calls_of(lens: &Lens, name: &str, options: Latency) -> Result<Calls> {
         }
     });
     let describe = |(duration, position, index): (u64, usize, usize)| -> Result<Call> {
-        let (thread, span) = (&trace.threads[position], &trace.threads[position].spans[index]);
-        let node = lens.node_of(position, index, span);
-        let callers = tree.ancestry(lens.filtered.frame_of(node)).skip(1).take(40);
+        let (thread, span) = (&trace.threads[position], lens.span(position, index));
+        let callers = tree.ancestry(lens.filtered.frame_of(span.node)).skip(1).take(40);
         Ok(Call {
             file: 0,
             duration: lens.unit.format_named(duration as i64),
@@ -138,7 +130,7 @@ pub fn calls_of(lens: &Lens, name: &str, options: Latency) -> Result<Calls> {
             start: lens.unit.format_named((span.start - trace.start) as i64),
             callers: callers.map(|caller| lens.filtered.stacks.name(caller).to_owned()).collect(),
             key: keys::point(&lens.key_text(span.key)?),
-            spot: Spot::of(lens, position, node, span.start, span.end),
+            spot: Spot::of(lens, position, span.node, span.start, span.end),
         })
     };
     let factor = 1.0 / lens.unit.per_timeline_unit();

@@ -30,21 +30,9 @@ pub struct Lens {
     phases: OnceCell<Phases>,
 }
 
-/// One span that is at least partly in the range.
-pub struct Visit<'a> {
-    pub thread: usize,
-    pub index: usize,
-    pub span: &'a Span,
-    pub node: NodeId,
-    /// The number of its callers.
-    pub depth: usize,
-    /// The part of its duration that is in the range.
-    pub weight: i64,
-    pub starts_inside: bool,
-}
-
+/// How much of `start..end` is in the range.
 #[inline]
-fn clipped(start: u64, end: u64, range: (u64, u64)) -> i64 {
+pub(super) fn clipped(start: u64, end: u64, range: (u64, u64)) -> i64 {
     end.min(range.1).saturating_sub(start.max(range.0)) as i64
 }
 
@@ -142,10 +130,8 @@ impl Lens {
     fn measure_spans(&self, sums: &mut [(i64, i64)]) {
         for (position, thread) in self.threads() {
             sums[0].0 += clipped(thread.start, thread.end, self.range);
-            let mut first = 0;
             for chunk in thread.spans.chunks() {
-                measure_chunk(chunk, self.split_nodes(position, first), self.range, sums);
-                first += chunk.len();
+                measure_chunk(self.spans_in(position, chunk), self.range, sums);
             }
         }
         for (node, parent, _) in self.source.tree.iter() {
@@ -157,19 +143,39 @@ impl Lens {
         }
     }
 
+    #[inline]
+    fn all_threads(&self) -> &[Thread] {
+        self.profile.trace().map_or(&[], |trace| &trace.threads)
+    }
+
     /// The selected threads of a trace, with their positions.
     pub fn threads(&self) -> impl Iterator<Item = (usize, &Thread)> {
-        let threads = self.profile.trace().map_or(&[][..], |trace| &trace.threads);
-        threads.iter().enumerate().filter(|(position, _)| self.selected[*position])
+        self.all_threads().iter().enumerate().filter(|(position, _)| self.selected[*position])
     }
 
-    /// The nodes of a thread's spans from `first` on; empty if they are the recorded ones.
-    fn split_nodes(&self, thread: usize, first: usize) -> &[NodeId] {
-        self.split.as_ref().map_or(&[], |split| &split.nodes[thread][first..])
+    /// The spans of one of a thread's chunks, with their nodes in [`Self::source`].
+    #[inline]
+    pub fn spans_in(
+        &self,
+        thread: usize,
+        chunk: &Chunk,
+    ) -> impl DoubleEndedIterator<Item = Span> + ExactSizeIterator {
+        let nodes = self.split.as_ref().map_or(&[][..], |it| &it.nodes[thread][chunk.first..]);
+        let spans = chunk.iter().enumerate();
+        spans.map(|(at, span)| Span { node: nodes.get(at).copied().unwrap_or(span.node), ..span })
     }
 
-    pub fn node_of(&self, thread: usize, index: usize, span: &Span) -> NodeId {
-        self.split_nodes(thread, index).first().copied().unwrap_or(span.node)
+    /// The same for all of a thread's spans.
+    pub fn spans(&self, thread: usize) -> impl Iterator<Item = Span> {
+        let chunks = self.all_threads()[thread].spans.chunks();
+        chunks.flat_map(move |chunk| self.spans_in(thread, chunk))
+    }
+
+    /// The same for one.
+    #[inline]
+    pub fn span(&self, thread: usize, index: usize) -> Span {
+        let span = self.all_threads()[thread].spans.get(index);
+        Span { node: self.split.as_ref().map_or(span.node, |it| it.nodes[thread][index]), ..span }
     }
 
     /// The node of [`Self::recorded`] that a node was split from.
@@ -181,48 +187,6 @@ impl Lens {
     pub fn is_split(&self, node: NodeId) -> bool {
         self.split.is_some()
             && self.source.frame(node).name != self.recorded.frame(self.recorded_node(node)).name
-    }
-
-    /// Visits the selected spans of each thread from last to first, and so callers before callees.
-    pub fn walk(&self, mut visit: impl FnMut(&Visit) -> Result<()>) -> Result<()> {
-        let depths = self.source.tree.depths();
-        for (position, thread) in self.threads() {
-            let mut first = thread.spans.len();
-            for chunk in thread.spans.chunks().rev() {
-                first -= chunk.len();
-                self.walk_chunk(position, first, chunk, &depths, &mut visit)?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn walk_chunk(
-        &self,
-        thread: usize,
-        first: usize,
-        spans: &[Span],
-        depths: &[u32],
-        visit: &mut impl FnMut(&Visit) -> Result<()>,
-    ) -> Result<()> {
-        let (nodes, range) = (self.split_nodes(thread, first), self.range);
-        for (offset, span) in spans.iter().enumerate().rev() {
-            if span.start < range.1 && span.end >= range.0 {
-                let node = nodes.get(offset).copied().unwrap_or(span.node);
-                let (depth, weight) =
-                    (depths[node.index()] as usize - 1, clipped(span.start, span.end, range));
-                visit(&Visit {
-                    thread,
-                    index: first + offset,
-                    span,
-                    node,
-                    depth,
-                    weight,
-                    starts_inside: span.start >= range.0,
-                })?;
-            }
-        }
-        Ok(())
     }
 
     pub fn key_text(&self, key: KeyId) -> Result<String> {
@@ -307,10 +271,10 @@ impl Lens {
 }
 
 #[inline(never)]
-fn measure_chunk(spans: &[Span], nodes: &[NodeId], range: (u64, u64), sums: &mut [(i64, i64)]) {
-    for (offset, span) in spans.iter().enumerate() {
-        let sum = &mut sums[nodes.get(offset).unwrap_or(&span.node).index()];
+fn measure_chunk(spans: impl Iterator<Item = Span>, range: (u64, u64), sums: &mut [(i64, i64)]) {
+    for span in spans {
+        let sum = &mut sums[span.node.index()];
         sum.0 += clipped(span.start, span.end, range);
-        sum.1 += i64::from(span.start >= range.0 && span.start < range.1);
+        sum.1 += i64::from((span.start >= range.0) & (span.start < range.1));
     }
 }

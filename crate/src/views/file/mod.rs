@@ -9,8 +9,9 @@ mod lens;
 mod owners;
 mod split;
 mod summary_rows;
+mod walk;
 
-pub use lens::{Lens, Visit};
+pub use lens::Lens;
 
 use super::calls::Calls;
 use super::charts::Timeline;
@@ -98,7 +99,7 @@ impl Analyst {
             Grouping::Name | Grouping::Crate | Grouping::Phase => by_name::aggregate(&lens, query),
             Grouping::Key => by_key::aggregate(&lens, query, &mut analyst.owners),
             Grouping::Module if !is_self_profile => Ok(by_stack::modules(&lens, query)),
-            grouping => by_owner::aggregate(&lens, grouping, &mut analyst.owners),
+            _ => by_owner::aggregate(&lens, query, &mut analyst.owners),
         })?;
         Ok(Part { outline: self.outline.clone(), aggregate })
     }

@@ -1,7 +1,7 @@
 //! Finds what owns each span's time: the innermost enclosing span whose key names a source item,
 //! a macro or a function.
 
-use super::{Lens, Visit};
+use super::Lens;
 use crate::error::Result;
 use crate::profile::*;
 use crate::rustc::labels::{self, Owner};
@@ -13,8 +13,8 @@ use foldhash::HashMap;
 #[derive(Default)]
 pub struct Owners {
     pub names: Names,
-    /// The flag is whether functions were wanted, not items: their names are long, and many.
-    known: HashMap<(Owner, bool, KeyId), Named>,
+    /// By role and key: first for items, then for functions, whose names are long and many.
+    known: [HashMap<u64, Named>; 2],
     local_crate: Option<String>,
 }
 
@@ -39,43 +39,47 @@ const NOTHING: Named = Named {
     place: NameId::NONE,
 };
 
-/// By recorded node, what its key names for this grouping.
-fn roles(lens: &Lens, grouping: Grouping) -> Vec<Owner> {
-    let Stacks { frames, tree } = &*lens.recorded;
-    let role = |frame: &Frame| {
-        let role = match labels::find(&frames.names[frame.name]).owner {
-            _ if frame.kind == FrameKind::LlvmPass => Owner::Symbol,
-            Owner::None
-                if lens.profile.format == Format::Chrome && frame.kind == FrameKind::Plain =>
-            {
-                Owner::Symbol
-            }
-            role => role,
+/// What the keys of each node's spans name, for one grouping.
+pub struct Roles<'a> {
+    lens: &'a Lens,
+    /// By recorded frame.
+    frames: Vec<Owner>,
+}
+
+impl<'a> Roles<'a> {
+    pub fn new(lens: &'a Lens, grouping: Grouping) -> Self {
+        let frames = &lens.recorded.frames;
+        let is_trace = lens.profile.format == Format::Chrome;
+        let role = |frame: &Frame| {
+            let role = match labels::find(&frames.names[frame.name]).owner {
+                _ if frame.kind == FrameKind::LlvmPass => Owner::Symbol,
+                Owner::None if is_trace && frame.kind == FrameKind::Plain => Owner::Symbol,
+                role => role,
+            };
+            let is_wanted = match grouping {
+                Grouping::Macro => role == Owner::Macro,
+                Grouping::Function | Grouping::Generic => {
+                    matches!(role, Owner::Symbol | Owner::Declaration)
+                }
+                _ => true,
+            };
+            if is_wanted { role } else { Owner::None }
         };
-        let is_wanted = match grouping {
-            Grouping::Macro => role == Owner::Macro,
-            Grouping::Function | Grouping::Generic => {
-                matches!(role, Owner::Symbol | Owner::Declaration)
-            }
-            _ => true,
-        };
-        if is_wanted { role } else { Owner::None }
-    };
-    let by_frame: Vec<Owner> = frames.all().iter().map(role).collect();
-    [Owner::None]
-        .into_iter()
-        .chain(tree.iter().map(|(_, _, frame)| by_frame[frame.index()]))
-        .collect()
+        Self { lens, frames: frames.all().iter().map(role).collect() }
+    }
+
+    pub fn of(&self, node: NodeId) -> Owner {
+        self.frames[self.lens.recorded.tree.label(self.lens.recorded_node(node)).index()]
+    }
 }
 
 impl Owners {
     /// The keys say it best: the command line may lack `--crate-name`.
     fn local_crate(&mut self, lens: &Lens) -> Result<&str> {
         if self.local_crate.is_none() {
-            let roles = roles(lens, Grouping::Item);
-            let threads = lens.profile.trace().map_or(&[][..], |trace| &trace.threads);
-            let mut spans = threads.iter().flat_map(|thread| thread.spans.iter());
-            let local = spans.find(|span| roles[span.node.index()] == Owner::LocalItem);
+            let roles = Roles::new(lens, Grouping::Item);
+            let mut spans = (0..lens.selected.len()).flat_map(|thread| lens.spans(thread));
+            let local = spans.find(|span| roles.of(span.node) == Owner::LocalItem);
             let key = lens.key_text(local.map_or(KeyId::NONE, |span| span.key))?;
             let from_command = || Command::parse(lens.profile.command.as_deref()?).crate_name();
             self.local_crate =
@@ -88,9 +92,17 @@ impl Owners {
         let keys = lens.profile.trace().and_then(|trace| trace.keys.as_ref());
         let key =
             keys.filter(|_| role == Owner::Symbol).map_or(key, |keys| keys.first_argument(key));
-        if let Some(&named) = self.known.get(&(role, as_function, key)) {
+        let pair = pair(NameId(role as u32), key);
+        if let Some(&named) = self.known[usize::from(as_function)].get(&pair) {
             return Ok(named);
         }
+        let named = self.read(lens, role, as_function, key)?;
+        self.known[usize::from(as_function)].insert(pair, named);
+        Ok(named)
+    }
+
+    #[inline(never)]
+    fn read(&mut self, lens: &Lens, role: Owner, as_function: bool, key: KeyId) -> Result<Named> {
         let text = lens.key_text(key)?;
         let mut named = NOTHING;
         match role {
@@ -126,57 +138,54 @@ impl Owners {
                 }
             }
         }
-        self.known.insert((role, as_function, key), named);
         Ok(named)
     }
 }
 
-/// Follows a walk over the spans.
+/// A span's own key names this owner.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub owner: NameId,
+    pub named: Named,
+}
+
+/// Reads the keys that a walk over the spans meets.
 pub struct Tracker<'a> {
     lens: &'a Lens,
     grouping: Grouping,
-    roles: Vec<Owner>,
     pub owners: &'a mut Owners,
-    /// The owner at each depth of the current stack.
-    open: Vec<NameId>,
     /// Passes run on one function many times in a row.
-    recent: (Owner, KeyId, Named),
+    recent: (Owner, KeyId, Claim),
 }
 
 impl<'a> Tracker<'a> {
     pub fn new(lens: &'a Lens, grouping: Grouping, owners: &'a mut Owners) -> Self {
-        Self {
-            lens,
-            grouping,
-            roles: roles(lens, grouping),
-            owners,
-            open: Vec::new(),
-            recent: (Owner::None, KeyId::NONE, NOTHING),
-        }
+        let recent = (Owner::None, KeyId::NONE, Claim { owner: NameId::NONE, named: NOTHING });
+        Self { lens, grouping, owners, recent }
     }
 
-    /// The span's owner, if any, and what its own key names if that makes it the owner.
-    #[inline]
-    pub fn visit(&mut self, visit: &Visit) -> Result<(NameId, Option<Named>)> {
-        self.open.truncate(visit.depth);
-        let (role, key) = (self.roles[visit.span.node.index()], visit.span.key);
-        let mut result = (self.open.last().copied().unwrap_or(NameId::NONE), None);
-        if role != Owner::None && !key.is_none() {
-            if (role, key) != (self.recent.0, self.recent.1) {
-                let as_function = matches!(self.grouping, Grouping::Function | Grouping::Generic);
-                self.recent = (role, key, self.owners.named(self.lens, role, as_function, key)?);
-            }
-            let named = self.recent.2;
-            let owner = match self.grouping {
-                Grouping::Function => named.function,
-                Grouping::Generic => named.generic,
-                _ => named.item,
-            };
-            if !owner.is_none() {
-                result = (owner, Some(named));
-            }
+    /// Nothing if the span's time is its caller's owner's.
+    #[inline(always)]
+    pub fn claim(&mut self, role: Owner, key: KeyId) -> Result<Option<&Claim>> {
+        if (role == Owner::None) | key.is_none() {
+            return Ok(None);
         }
-        self.open.push(result.0);
-        Ok(result)
+        if (role != self.recent.0) | (key != self.recent.1) {
+            self.look_up(role, key)?;
+        }
+        Ok(Some(&self.recent.2).filter(|claim| !claim.owner.is_none()))
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, role: Owner, key: KeyId) -> Result<()> {
+        let as_function = matches!(self.grouping, Grouping::Function | Grouping::Generic);
+        let named = self.owners.named(self.lens, role, as_function, key)?;
+        let owner = match self.grouping {
+            Grouping::Function => named.function,
+            Grouping::Generic => named.generic,
+            _ => named.item,
+        };
+        self.recent = (role, key, Claim { owner, named });
+        Ok(())
     }
 }

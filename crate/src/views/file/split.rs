@@ -34,7 +34,7 @@ impl Split {
         let mut keyed: HashMap<(FrameId, KeyId), FrameId> = HashMap::default();
         let depths = recorded.tree.depths();
         let mut open: Vec<NodeId> = Vec::new();
-        let mut place = |span: &Span| -> Result<NodeId> {
+        let mut place = |span: Span| -> Result<NodeId> {
             let mut frame = recorded.tree.label(span.node);
             if is_wanted[frame.index()] && !span.key.is_none() {
                 frame = match keyed.get(&(frame, span.key)) {

@@ -23,9 +23,9 @@ struct Indexer<'a> {
 
 impl Indexer<'_> {
     #[inline(never)]
-    fn add(&mut self, thread: usize, first: usize, spans: &[Span], rows: &mut Vec<Vec<u32>>) {
-        for (index, span) in (first..).zip(spans) {
-            let (row, change) = self.nodes[self.lens.node_of(thread, index, span).index()];
+    fn add(&mut self, thread: usize, chunk: &Chunk, rows: &mut Vec<Vec<u32>>) {
+        for (index, span) in (chunk.first..).zip(self.lens.spans_in(thread, chunk)) {
+            let (row, change) = self.nodes[span.node.index()];
             if row != u32::MAX {
                 if rows.len() <= row as usize {
                     rows.resize_with(row as usize + 1, Vec::new);
@@ -56,11 +56,8 @@ pub fn tracks(lens: &Lens, depths: &[u32], origin: u64, busy: &mut Busy) -> Vec<
     let nodes = [(u32::MAX, 0)].into_iter().chain(lens.source.tree.iter().map(describe)).collect();
     let mut indexer = Indexer { lens, nodes, origin, busy };
     let track = |(position, thread): (usize, &Thread)| {
-        let (mut rows, mut first) = (Vec::new(), 0);
-        for chunk in thread.spans.chunks() {
-            indexer.add(position, first, chunk, &mut rows);
-            first += chunk.len();
-        }
+        let mut rows = Vec::new();
+        thread.spans.chunks().for_each(|chunk| indexer.add(position, chunk, &mut rows));
         Track {
             thread: position,
             start: thread.start,
@@ -72,19 +69,8 @@ pub fn tracks(lens: &Lens, depths: &[u32], origin: u64, busy: &mut Busy) -> Vec<
     lens.threads().map(track).collect()
 }
 
-fn spans_of(lens: &Lens, thread: usize) -> Option<&Column<Span>> {
-    Some(&lens.profile.trace()?.threads[thread].spans)
-}
-
-fn piece(lens: &Lens, thread: usize, index: usize, span: &Span, row: usize) -> Piece {
-    Piece {
-        row,
-        start: span.start,
-        end: span.end,
-        node: lens.node_of(thread, index, span),
-        key: span.key,
-        is_merged: false,
-    }
+fn piece(Span { start, end, node, key }: Span, row: usize) -> Piece {
+    Piece { row, start, end, node, key, is_merged: false }
 }
 
 /// As `partition_point`, but quick if the answer is near the start.
@@ -98,27 +84,26 @@ fn gallop(items: &[u32], is_before: impl Fn(&u32) -> bool) -> usize {
 
 impl Rows {
     pub fn pieces(&self, lens: &Lens, thread: usize, query: &Query, found: &mut dyn FnMut(Piece)) {
-        let Some(spans) = spans_of(lens, thread) else { return };
+        let span = |at: u32| lens.span(thread, at as usize);
         let least = (LEAST_WIDTH_PX * query.per_px) as u64;
         for (row, positions) in
             self.0.iter().enumerate().take(query.rows.end).skip(query.rows.start)
         {
-            let mut rest =
-                &positions[positions.partition_point(|&at| spans[at as usize].end < query.from)..];
+            let mut rest = &positions[positions.partition_point(|&at| span(at).end < query.from)..];
             while let Some((&first, later)) = rest.split_first()
-                && spans[first as usize].start <= query.to
+                && span(first).start <= query.to
             {
-                let mut piece = piece(lens, thread, first as usize, &spans[first as usize], row);
+                let mut piece = piece(span(first), row);
                 // A narrow span takes with it all that end within the same pixels.
                 let limit = piece.start.saturating_add(least);
                 let merged = if piece.end < limit {
-                    gallop(later, |&at| spans[at as usize].end < limit.saturating_add(least / 2))
+                    gallop(later, |&at| span(at).end < limit.saturating_add(least / 2))
                 } else {
                     0
                 };
                 if merged > 0 {
                     (piece.end, piece.is_merged) =
-                        (spans[later[merged - 1] as usize].end.max(piece.end), true);
+                        (span(later[merged - 1]).end.max(piece.end), true);
                 }
                 found(piece);
                 rest = &later[merged..];
@@ -128,10 +113,6 @@ impl Rows {
 }
 
 pub fn matching(lens: &Lens, thread: usize, outermost: &[NodeId], found: &mut dyn FnMut(Piece)) {
-    for (index, span) in spans_of(lens, thread).into_iter().flat_map(Column::iter).enumerate() {
-        let node = lens.node_of(thread, index, span);
-        if outermost[node.index()] == node {
-            found(piece(lens, thread, index, span, 0));
-        }
-    }
+    let matches = lens.spans(thread).filter(|span| outermost[span.node.index()] == span.node);
+    matches.for_each(|span| found(piece(span, 0)));
 }

@@ -27,7 +27,7 @@ struct Track {
 }
 
 #[derive(Default)]
-pub struct Spans {
+pub struct Tracks {
     frames: Frames,
     /// The frame that each name had last.
     frame_of_name: Vec<FrameId>,
@@ -40,7 +40,7 @@ pub struct Spans {
     count: u64,
 }
 
-impl Spans {
+impl Tracks {
     pub fn skip(&mut self, kind: &'static str) {
         *self.skipped.entry(kind).or_default() += 1;
     }
@@ -181,7 +181,7 @@ impl Spans {
             let mut thread = overlaps::untangle(track.thread, &mut shortened);
             thread.name.process_name =
                 self.process_names.get(&thread.name.process).cloned().unwrap_or_default();
-            nester.nest(&mut thread, |span| FrameId(span.node.0))?;
+            nester.nest(&mut thread.spans, |frame, key| (FrameId(frame.0), key))?;
             threads.push(thread);
         }
         if unended > 0 {

@@ -1,17 +1,19 @@
 //! Folded stacks: `root;caller;leaf WEIGHT`, or with two weights from `difffolded`.
 
-use super::text::{Seen, Unread, common_prefix, decimal, line_length, whole_lines};
-use super::{Content, Importer, Sink};
+mod weights;
+
+use super::text::{Unread, common_prefix, line_length, whole_lines};
+use super::{Content, Importer, Sink, seen::Seen};
 use crate::error::{Result, fail};
 use crate::profile::*;
+use weights::{Weight, Weights, split_weight};
 
 #[derive(Default)]
 pub struct Folded {
     frames: Frames,
     known: Seen<FrameId>,
     tree: TreeBuilder<FrameId>,
-    /// Self weight by node, in millionths.
-    weights: Vec<u128>,
+    weights: Weights,
     /// The previous stack up to its last separator, and where each frame of that ends.
     previous: Vec<u8>,
     callers: Vec<(usize, NodeId)>,
@@ -25,10 +27,8 @@ pub struct Folded {
 struct TwoNumbers {
     caller: NodeId,
     leaf_and_number: Box<[u8]>,
-    last: u128,
+    last: Weight,
 }
-
-const SCALE: u128 = Unit::MILLIONTHS as u128;
 
 pub fn is_comment(line: &[u8]) -> bool {
     matches!(line, [b'#'] | [b'#', b' ' | b'\t', ..])
@@ -36,33 +36,6 @@ pub fn is_comment(line: &[u8]) -> bool {
 
 pub fn is_stack(line: &[u8]) -> bool {
     split_weight(line).is_some()
-}
-
-/// The text before the last word, and that word as millionths.
-#[inline]
-fn split_weight(line: &[u8]) -> Option<(&[u8], u128)> {
-    let space = line.iter().rposition(|&byte| byte == b' ' || byte == b'\t')?;
-    let (stack, word) = (line[..space].trim_ascii_end(), &line[space + 1..]);
-    let weight = decimal(word).map(|whole| u128::from(whole) * SCALE).or_else(|| fraction(word))?;
-    (!stack.is_empty()).then_some((stack, weight))
-}
-
-fn fraction(word: &[u8]) -> Option<u128> {
-    let text = str::from_utf8(word)
-        .ok()
-        .filter(|text| text.starts_with(|c: char| c.is_ascii_digit() || c == '.'))?;
-    let millionths =
-        |text: &str| Some((text.parse::<f64>().ok()?.min(1e24) * SCALE as f64).round() as u128);
-    // The whole part is read apart, because an f64 has too few digits for both.
-    match text
-        .split_once('.')
-        .and_then(|(whole, _)| Some((whole.len(), decimal(whole.as_bytes())?)))
-    {
-        Some((point, whole)) if !text.contains(['e', 'E']) => {
-            Some(u128::from(whole) * SCALE + millionths(&format!("0{}", &text[point..]))?)
-        }
-        _ => millionths(text),
-    }
 }
 
 /// The length of the first name. The `;` of `[T; N]` is no separator.
@@ -86,7 +59,7 @@ fn name_length(stack: &[u8]) -> usize {
 
 impl Folded {
     fn child(&mut self, caller: NodeId, name: &[u8]) -> NodeId {
-        let frame = *self.known.get_or_insert(name, || {
+        let frame = *self.known.get_or_insert([name], || {
             let kind = match name.last_chunk::<4>() {
                 Some(b"_[k]") => FrameKind::Kernel,
                 Some(b"_[j]") => FrameKind::Jit,
@@ -116,7 +89,7 @@ impl Folded {
         Ok(indent + length)
     }
 
-    fn stack(&mut self, stack: &[u8], shared: usize, weight: u128) -> Result<()> {
+    fn stack(&mut self, stack: &[u8], shared: usize, weight: Weight) -> Result<()> {
         // A frame is reused if the byte after its `;` is the same too, since that decides `[T; N]`.
         let kept = self.callers.partition_point(|&(end, _)| end < shared.min(stack.len()));
         self.callers.truncate(kept);
@@ -151,33 +124,16 @@ impl Folded {
         Ok(())
     }
 
-    fn weigh(&mut self, caller: NodeId, leaf: &[u8], weight: u128) -> NodeId {
+    fn weigh(&mut self, caller: NodeId, leaf: &[u8], weight: Weight) -> NodeId {
         let node = self.child(caller, leaf.strip_suffix(b";").unwrap_or(leaf));
-        add(&mut self.weights, node, weight);
+        self.weights.add(node, weight);
         node
     }
 }
 
-fn add(weights: &mut Vec<u128>, node: NodeId, weight: u128) {
-    if weights.len() <= node.index() {
-        weights.resize(node.index() + 1, 0);
-    }
-    weights[node.index()] = weights[node.index()].saturating_add(weight);
-}
-
-fn profile(stacks: Stacks, millionths: &[u128], notices: Vec<Notice>) -> Result<Profile> {
-    // Most nodes weigh nothing, and 128-bit division is slow in wasm.
-    let weighty = || millionths.iter().enumerate().filter(|(_, weight)| **weight != 0);
-    let fractional = weighty().any(|(_, weight)| weight % SCALE != 0);
-    let (mut weights, mut total) = (vec![0; stacks.tree.size()], 0u64);
-    for (node, &weight) in weighty() {
-        let weight = u64::try_from(if fractional { weight } else { weight / SCALE });
-        total = total.saturating_add(weight.unwrap_or(u64::MAX));
-        weights[node] = weight.unwrap_or(0) as i64;
-    }
-    check_total(total)?;
-    let unit = Unit { fractional, ..Unit::count("samples") };
-    Ok(Profile::new(Format::Folded, stacks, Body::Weighted { unit, weights }, notices))
+fn profile(stacks: Stacks, weights: Weights, notices: Vec<Notice>) -> Result<Profile> {
+    let body = weights.finish(stacks.tree.size())?;
+    Ok(Profile::new(Format::Folded, stacks, body, notices))
 }
 
 impl Sink for Folded {
@@ -194,10 +150,10 @@ impl Sink for Folded {
 impl Importer for Folded {
     fn finish(mut self: Box<Self>) -> Result<Content> {
         let mut notices: Vec<Notice> = self.unread.notice().into_iter().collect();
-        let mut base = Vec::new();
+        let mut base = Weights::default();
         for line in std::mem::take(&mut self.undecided) {
             if let Some((leaf, first)) = split_weight(&line.leaf_and_number) {
-                add(&mut base, self.weigh(line.caller, leaf, line.last), first);
+                base.add(self.weigh(line.caller, leaf, line.last), first);
             }
         }
         if self.weights.is_empty() {
@@ -205,10 +161,10 @@ impl Importer for Folded {
         }
         let stacks = Stacks { frames: self.frames, tree: self.tree.finish() };
         if base.is_empty() {
-            return Ok(profile(stacks, &self.weights, notices)?.into());
+            return Ok(profile(stacks, self.weights, notices)?.into());
         }
-        let base = profile(stacks.clone(), &base, Vec::new())?;
+        let base = profile(stacks.clone(), base, Vec::new())?;
         notices.push(Notice::remark("Every line ends in two numbers, read as before and after."));
-        Ok(Content::Pair(Box::new([base, profile(stacks, &self.weights, notices)?])))
+        Ok(Content::Pair(Box::new([base, profile(stacks, self.weights, notices)?])))
     }
 }

@@ -1,0 +1,155 @@
+//! Sums spans by name and the id of their key, without reading any key's text.
+
+use super::scope::{OwnerScope, standings};
+use crate::error::Result;
+use crate::profile::{Id, KeyId, NameId, pair, recent::slot};
+use crate::views::file::{Lens, owners::Owners, walk::walk};
+use crate::views::{Query, Within};
+use foldhash::HashMap;
+
+/// Stands for all of a name's keys that are too cheap to list.
+pub const POOLED: KeyId = KeyId(u32::MAX - 1);
+
+#[derive(Clone, Copy)]
+pub struct Bucket {
+    /// Absent while no span has come to it.
+    pub name: NameId,
+    pub key: KeyId,
+    pub own: i64,
+    pub calls: u32,
+    pub longest: u64,
+}
+
+const UNUSED: Bucket =
+    Bucket { name: NameId::NONE, key: KeyId::NONE, own: 0, calls: 0, longest: 0 };
+
+/// Takes self time. Position 0 is for the time that does not count.
+trait Accounts {
+    /// `call` is the duration of a span that counts as a call.
+    fn open(&mut self, name: NameId, key: KeyId, call: Option<u64>) -> u32;
+    fn add(&mut self, position: u32, weight: i64);
+}
+
+/// The innermost frame that is shown, its owner, and the account that takes the self time.
+#[derive(Clone, Copy)]
+struct Open {
+    name: NameId,
+    key: KeyId,
+    owner: NameId,
+    position: u32,
+}
+
+fn charge(
+    lens: &Lens,
+    within: Option<&Within>,
+    mut scope: Option<OwnerScope>,
+    accounts: &mut impl Accounts,
+) -> Result<()> {
+    let standing = standings(lens, within);
+    let describe = |node| match lens.shown(node) {
+        Some(frame) => (frame.name, frame.kind.is_call(), lens.is_split(node), standing(node)),
+        None => (NameId::NONE, false, false, standing(node)),
+    };
+    let outside = Open { name: NameId::NONE, key: KeyId::NONE, owner: NameId::NONE, position: 0 };
+    walk(lens, describe, outside, |visit, caller| {
+        let (name, is_call, is_split, standing) = visit.node;
+        let (name, key) = match name {
+            NameId::NONE => (caller.name, caller.key),
+            name => (name, if is_split { KeyId::NONE } else { visit.key }),
+        };
+        let (owner, is_in_scope) = match &mut scope {
+            Some(scope) => scope.visit(standing, visit.key, caller.owner)?,
+            None => (NameId::NONE, true),
+        };
+        let position = match is_in_scope && standing.may_count && !name.is_none() {
+            true => accounts.open(name, key, visit.call.filter(|_| is_call)),
+            false => 0,
+        };
+        accounts.add(caller.position, -visit.weight);
+        accounts.add(position, visit.weight);
+        Ok(Open { name, key, owner, position })
+    })
+}
+
+/// Finding the costliest of millions of keys need not take a table of them all. Keys first share
+/// the slots of a small one, and those in a cheap slot are cheap for certain.
+struct Slots(Vec<i64>);
+
+const SLOT_BITS: u32 = 17;
+
+impl Accounts for Slots {
+    #[inline(always)]
+    fn open(&mut self, name: NameId, key: KeyId, _: Option<u64>) -> u32 {
+        1 + slot(pair(name, key), SLOT_BITS) as u32
+    }
+
+    #[inline(always)]
+    fn add(&mut self, position: u32, weight: i64) {
+        self.0[position as usize] += weight;
+    }
+}
+
+/// Which slots are among the `limit` costliest, and the weight of the next.
+fn sieve(lens: &Lens, limit: usize) -> Result<(Vec<bool>, i64)> {
+    let mut slots = Slots(vec![0; 1 + (1 << SLOT_BITS)]);
+    charge(lens, None, None, &mut slots)?;
+    let cheap_up_to =
+        -*slots.0[1..].iter().map(|own| -own).collect::<Vec<_>>().select_nth_unstable(limit).1;
+    Ok((slots.0[1..].iter().map(|&own| own > cheap_up_to).collect(), cheap_up_to))
+}
+
+struct Buckets {
+    /// After the first, two for each name: for no key, and for its pool. Then those of the index.
+    all: Vec<Bucket>,
+    index: HashMap<u64, u32>,
+    /// By slot; empty if no key is sieved out.
+    is_costly: Vec<bool>,
+}
+
+impl Buckets {
+    #[inline(never)]
+    fn position(&mut self, pair: u64) -> u32 {
+        *self.index.entry(pair).or_insert_with(|| {
+            self.all.push(UNUSED);
+            self.all.len() as u32 - 1
+        })
+    }
+}
+
+impl Accounts for Buckets {
+    #[inline(always)]
+    fn open(&mut self, name: NameId, key: KeyId, call: Option<u64>) -> u32 {
+        let pair = pair(name, key);
+        let is_cheap = self.is_costly.get(slot(pair, SLOT_BITS)) == Some(&false);
+        let (position, key) = match key.is_none() | is_cheap {
+            true => (1 + 2 * name.0 + u32::from(!key.is_none()), key.max(POOLED)),
+            false => (self.position(pair), key),
+        };
+        let bucket = &mut self.all[position as usize];
+        (bucket.name, bucket.key) = (name, key);
+        bucket.calls += u32::from(call.is_some());
+        bucket.longest = bucket.longest.max(call.unwrap_or(0));
+        position
+    }
+
+    #[inline(always)]
+    fn add(&mut self, position: u32, weight: i64) {
+        self.all[position as usize].own += weight;
+    }
+}
+
+/// The buckets and, if some keys are [`POOLED`], a weight that none of those is above.
+pub fn sum(lens: &Lens, query: &Query, owners: &mut Owners) -> Result<(Vec<Bucket>, Option<i64>)> {
+    let within = query.within.as_ref();
+    let spans: usize = lens.threads().map(|(_, thread)| thread.spans.len()).sum();
+    let pays =
+        |&limit: &usize| within.is_none() && limit < 1 << SLOT_BITS && spans > 1 << SLOT_BITS;
+    let sieved = query.key_limit.filter(pays).map(|limit| sieve(lens, limit)).transpose()?;
+    let (is_costly, cheap_up_to) = sieved.unwrap_or_default();
+    let all = vec![UNUSED; 1 + 2 * lens.filtered.stacks.frames.names.len()];
+    let mut buckets = Buckets { all, index: HashMap::default(), is_costly };
+    charge(lens, within, OwnerScope::new(lens, within, owners), &mut buckets)?;
+    buckets.all.retain(|bucket| !bucket.name.is_none());
+    let has_pools = buckets.all.iter().any(|bucket| bucket.key == POOLED);
+    Ok((buckets.all, has_pools.then_some(cheap_up_to)))
+}

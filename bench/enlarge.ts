@@ -1,7 +1,7 @@
 // Larger inputs than are quick to record, made from the recorded ones.
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { crateOf, defaultBuild, keyedBuild, recipe, shell, xrayProgram } from "./record.ts";
+import { crateOf, keyedBuild, recipe, shell } from "./record.ts";
 
 const [EVENTS, STRINGS, INDEX] = [0, 1, 2] as const;
 const STREAM_HEADER = 8;
@@ -84,14 +84,6 @@ export function repeatedTrace(name: string, source: () => string, copies: number
   });
 }
 
-export function longXrayLog(name: string, args: string): () => string {
-  return recipe(name, (path) => {
-    shell(
-      `rm -f log.*; XRAY_OPTIONS=xray_logfile_base=log. ${xrayProgram()} ${args} 2> /dev/null; mv log.* ${path}`,
-    );
-  });
-}
-
 /** 500 crates and 10 GB: real profiles, each with another `-C metadata`. */
 export const largeBuild = recipe("build-500", (path) => {
   fs.mkdirSync(path, { recursive: true });
@@ -118,6 +110,3 @@ export const millionNodes = recipe("million.folded", (path) => {
     `${Array.from({ length: 20 + Math.floor(random() * 20) }, frame).join(";")} ${1 + Math.floor(random() ** 8 * 1000)}\n`;
   fs.writeFileSync(path, Array.from({ length: 50_000 }, line).join(""));
 });
-
-export const largeProfile = (): string => crateOf(keyedBuild(), "syn");
-export const usualProfile = (): string => crateOf(defaultBuild(), "syn");

@@ -2,19 +2,22 @@
 import type { Browser } from "puppeteer-core";
 import { launch } from "../scripts/browser.ts";
 import { run } from "../scripts/shell.ts";
-import { actions, commands, frames } from "./actions.ts";
+import { actions, start } from "./actions.ts";
+import { commands } from "./commands.ts";
+import { frames } from "./frames.ts";
 import { loads } from "./loads.ts";
 import { endurance, scale } from "./scale.ts";
 
 const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = {
+  start,
   loads,
   actions,
-  commands,
+  commands: (_, wanted) => commands(wanted),
   frames,
   scale,
   endurance,
 };
-const [names = "loads,actions,commands,frames", pattern = ""] = process.argv.slice(2);
+const [names = "start,loads,actions,commands,frames", pattern = ""] = process.argv.slice(2);
 
 run("cargo", ["build", "-q", "--release", "--bins", "--examples"]);
 const browser = await launch();

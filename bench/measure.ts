@@ -31,21 +31,35 @@ export function megabytesOf(path: string): number {
   return filesOf(path).reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
 }
 
-/** Wall time, and peak resident memory. */
-export function timeCommand(command: string[]): Sample {
-  const start = performance.now();
-  const { status, stderr } = spawnSync("/usr/bin/time", ["-f", "\n%M", ...command], {
+export const GROUPINGS = ["module", "phase", "item", "macro", "function", "generic", "key"];
+export const RULES = "hide /^(core|mir)/\ncollapse-recursion";
+
+/**
+ * Wall time and peak resident memory, or why the command has no use for its input.
+ * The shell times it, since Node takes 5 ms to start any program.
+ */
+export function tryCommand(command: string[]): Sample | { refusal: string } {
+  const script = 'TIMEFORMAT=%3R; time /usr/bin/time -f "\\n%M" "$@"';
+  const { status, stderr } = spawnSync("bash", ["-c", script, "bash", ...command], {
     stdio: ["ignore", "ignore", "pipe"],
     encoding: "utf8",
     maxBuffer: 1 << 28,
   });
-  const ms = performance.now() - start;
-  if (status !== 0) throw new Error(`${command.join(" ")} failed: ${stderr.slice(-500)}`);
-  return { ms, megabytes: (Number(stderr.trim().split("\n").at(-1)) * 1024) / 1e6 };
+  const failure = `${command.join(" ")} failed: ${stderr.slice(-500)}`;
+  if (status === 1) return { refusal: failure };
+  if (status !== 0) throw new Error(failure);
+  const [kibibytes, seconds] = stderr.trim().split("\n").slice(-2);
+  return { ms: Number(seconds) * 1000, megabytes: (Number(kibibytes) * 1024) / 1e6 };
+}
+
+export function timeCommand(command: string[]): Sample {
+  const sample = tryCommand(command);
+  if ("refusal" in sample) throw new Error(sample.refusal);
+  return sample;
 }
 
 /** From the input's change event until the frame after `isDone` first holds has been painted. */
-async function timePick(page: Page, paths: string[], isDone: string): Promise<number> {
+export async function timePick(page: Page, paths: string[], isDone: string): Promise<number> {
   await page.evaluate(`void (window.stopwatch = new Promise((resolve, reject) => {
     addEventListener("change", () => {
       const start = performance.now();
@@ -63,8 +77,8 @@ async function timePick(page: Page, paths: string[], isDone: string): Promise<nu
   return (await page.evaluate("stopwatch")) as number;
 }
 
-/** As long as it takes a person to reach for a file. It also lets the last run's workers end. */
-function pause(): Promise<void> {
+/** As long as it takes a person to reach for a file, or to look at a view. It also lets the last run's workers end. */
+export function pause(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 1000));
 }
 
@@ -126,6 +140,10 @@ export async function timeReading(browser: Browser, path: string): Promise<Sampl
   const ms = await timePick(page, [path], `document.querySelector("hr")`);
   await page.close();
   return { ms, megabytes: Number.NaN };
+}
+
+export function go(view: string): string {
+  return `location.hash = ${JSON.stringify(`v=1&${view}`)}`;
 }
 
 export function row(...cells: (string | number)[]): void {

@@ -56,8 +56,8 @@ export function crateOf(build: string, crate: string): string {
 export const defaultBuild = selfProfiles("build-default", "default", "");
 export const keyedBuild = selfProfiles("build-keys", "default,args,llvm", "--release");
 
-function perfScript(path: string, command: string, cwd: string): void {
-  shell(`perf record -q -g -e cpu-clock -F 9000 -o perf.data -- ${command}`, cwd);
+function perfScript(path: string, command: string, cwd: string, flags = ""): void {
+  shell(`perf record ${flags} -q -g -e cpu-clock -F 9000 -o perf.data -- ${command}`, cwd);
   shell(`perf script -i perf.data > ${path} 2> /dev/null; rm perf.data`, cwd);
 }
 
@@ -77,9 +77,19 @@ export const inferno = recipe("inferno", (path) =>
   shell(`cargo install -q inferno --root ${path}`),
 );
 
-export const folded = recipe("deep.folded", (path) => {
-  shell(`${inferno()}/bin/inferno-collapse-perf -q ${deepPerf()} > ${path}`);
+/** All processors, while clang compiles. Its lines have another layout. */
+export const systemPerf = recipe("system.perf", (path) => {
+  const compile = `${clang} -O2 -std=c++17 -c ${root}/tests/fixtures/xray/workload.cpp -o /dev/null`;
+  perfScript(path, `bash -c 'for run in $(seq 12); do ${compile}; done'`, scratch, "-a");
 });
+
+export function foldedOf(name: string, perf: () => string): () => string {
+  return recipe(name, (path) => {
+    shell(`${inferno()}/bin/inferno-collapse-perf -q ${perf()} > ${path}`);
+  });
+}
+
+export const folded = foldedOf("deep.folded", deepPerf);
 
 export const xrayProgram = recipe("xray-workload", (path) => {
   const flags = "-O2 -g -std=c++17 -pthread -fxray-instrument -fxray-instruction-threshold=1";
@@ -87,7 +97,7 @@ export const xrayProgram = recipe("xray-workload", (path) => {
 });
 
 /** Records until `llvm-xray account` accepts the log: it rejects most that have several threads. */
-function xrayLog(name: string, args: string): () => string {
+export function xrayLog(name: string, args: string): () => string {
   return recipe(name, (path) => {
     shell(`for try in $(seq 60); do
       rm -f log.*; XRAY_OPTIONS=xray_logfile_base=log. ${xrayProgram()} ${args} 2> /dev/null
@@ -96,9 +106,6 @@ function xrayLog(name: string, args: string): () => string {
   });
 }
 
-export const basicLog = xrayLog("basic.xray", "basic 40000 t");
-export const fdrLog = xrayLog("fdr.xray", "fdr 46500 t buffer_size=2097152:buffer_max=64");
-
 /** LLVM's own traces of compiling each crate. */
 export const chromeTraces = recipe("llvm-traces", (path) => {
   const project = cargoProject();
@@ -106,9 +113,8 @@ export const chromeTraces = recipe("llvm-traces", (path) => {
   shell(`mkdir ${path}; mv target/release/deps/*.llvm_timings.json ${path}`, project);
 });
 
-export const chromeTrace = (): string => crateOf(chromeTraces(), "syn");
-
-/** speedscope cannot open the whole: it is longer than a JavaScript string may be. */
-export const deepPerfStart = recipe("deep-start.perf", (path) => {
-  shell(`head -c 400000000 ${deepPerf()} | sed '$d' > ${path}`);
-});
+export function firstLines(name: string, source: () => string, megabytes: number): () => string {
+  return recipe(name, (path) =>
+    shell(`head -c ${megabytes}000000 ${source()} | sed '$d' > ${path}`),
+  );
+}

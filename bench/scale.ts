@@ -1,4 +1,4 @@
-// Whether time and memory follow the input, and whether the largest inputs open at all.
+// Whether the largest inputs open at all, and whether the page lasts.
 import { rmSync } from "node:fs";
 import type { Browser } from "puppeteer-core";
 import { openPage, pick } from "../scripts/browser.ts";
@@ -12,30 +12,10 @@ import {
   timeCommand,
   wasmMegabytes,
 } from "./measure.ts";
-import * as inputs from "./record.ts";
+import { keyedProfile, smallProfile } from "./subjects.ts";
 
 const CASES: [string, () => string][] = [
-  [
-    "self-profile, default events, 10x",
-    large.repeatedProfile("default-x10.mm_profdata", large.usualProfile, 10),
-  ],
-  [
-    "self-profile with arguments, 10x",
-    large.repeatedProfile("keys-x10.mm_profdata", large.largeProfile, 10),
-  ],
-  [
-    "self-profile with arguments, 20x",
-    large.repeatedProfile("keys-x20.mm_profdata", large.largeProfile, 20),
-  ],
-  ["perf, shallow, 10x", large.repeatedText("shallow-x10.perf", inputs.shallowPerf, 10)],
-  ["perf, deep, 10x", large.repeatedText("deep-x10.perf", inputs.deepPerf, 10)],
-  ["folded, 10x", large.repeatedText("deep-x10.folded", inputs.folded, 10)],
-  ["XRay basic, 10x", large.longXrayLog("basic-x10.xray", "basic 400000 t")],
-  [
-    "XRay FDR, 10x",
-    large.longXrayLog("fdr-x10.xray", "fdr 465000 t buffer_size=2097152:buffer_max=400"),
-  ],
-  ["Chrome trace, 10x", large.repeatedTrace("trace-x10.json", inputs.chromeTrace, 10)],
+  ["self-profile with keys, 20x", large.repeatedProfile("keys-x20.mm_profdata", keyedProfile, 20)],
   ["a build of 500 crates", large.largeBuild],
 ];
 
@@ -55,7 +35,7 @@ export async function scale(browser: Browser, wanted: RegExp): Promise<void> {
     const [page, sample] = await loadedPage(browser, path);
     await page.close();
     row(title, megabytesOf(path), sample.ms, sample.megabytes, line.ms, line.megabytes);
-    // Together they would take 30 GB.
+    // Together they would take 16 GB.
     rmSync(path, { recursive: true });
   }
 }
@@ -68,7 +48,7 @@ export async function endurance(browser: Browser): Promise<void> {
     "JavaScript, MB",
     "Workers",
   );
-  const [page, path] = [await openPage(browser), inputs.crateOf(inputs.defaultBuild(), "quote")];
+  const [page, path] = [await openPage(browser), smallProfile()];
   for (let loads = 1; loads <= 500; loads++) {
     await pick(page, [path]);
     await (await page.waitForSelector("tbody tr", { timeout: 20_000 }))?.dispose();

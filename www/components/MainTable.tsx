@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { viewer } from "../engine/pool.ts";
-import { report as fetchReport, type Report } from "../engine/reports.ts";
-import { hasStacks, outlines, queryFor, sides, type Tab } from "../state/scene.ts";
+import type { Report } from "../engine/reports.ts";
+import { anticipate } from "../state/anticipate.ts";
+import type { Tab } from "../state/scene.ts";
 import { adjust, view } from "../state/view.ts";
 import type { TableView } from "../wasm/selftime.js";
 import { openFrameMenu } from "./frameMenu.ts";
@@ -39,15 +40,7 @@ function Artifacts({ report }: { report: Report }): VNode | null {
 
 export function MainTable({ report, tab }: { report: Report; tab: Tab }): VNode {
   const grouping = report.query.grouping ?? "name";
-  // Selecting a row and the chart both need the stacks, so those are fetched while the user reads.
-  useEffect(() => {
-    if (grouping !== "name" || !hasStacks.value || outlines.value.length > 2) return;
-    const timer = setTimeout(
-      () => fetchReport(sides.value, queryFor({ grouping, stacks: true })).catch(() => {}),
-      150,
-    );
-    return () => clearTimeout(timer);
-  }, [report.id]);
+  useEffect(() => (grouping === "name" ? anticipate() : undefined), [report.id]);
   return (
     <div class="pane">
       <Table

@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import { viewer } from "../engine/pool.ts";
 import { type Report, report, reportKey } from "../engine/reports.ts";
+import { anticipate } from "../state/anticipate.ts";
 import { groupings, isDiff, queryFor, sides } from "../state/scene.ts";
 import { step } from "../state/view.ts";
 import type { Finding, Overview as Findings, Grouping } from "../wasm/selftime.js";
@@ -131,6 +133,8 @@ export function Overview({ names }: { names: Report }): VNode {
   const [hasKeys, isBuild] = [groupings.value.includes("item"), groupings.value.includes("crate")];
   const crates = useFindings("crate", isUp && isBuild);
   const items = useFindings("item", isUp && hasKeys);
+  const isWhole = isUp && !items.isPending;
+  useEffect(() => (isWhole ? anticipate() : undefined), [isWhole, names.id]);
   const diff = isDiff.value;
   return (
     <div class="overview" tabIndex={-1} data-primary="">

@@ -9,7 +9,8 @@ import { reveal, useAsync } from "./hooks.ts";
 import { below, type Point } from "./Menu.tsx";
 import { Failure, Name } from "./parts.tsx";
 
-const ROW_PX = 26;
+// As in tables.css.
+const [ROW_PX, ROW_END_PX] = [26, 6];
 /** Rows are fetched in blocks, so that most scrolling needs no answer. */
 const BLOCK = 4;
 
@@ -25,21 +26,22 @@ interface Props {
   empty?: string;
 }
 
-function columnWidth({ id, title }: Heading, isSmall: boolean): string {
-  if (id === "name") return isSmall ? "minmax(110px, 1fr)" : "minmax(200px, 1fr)";
-  if (id === "causes") return "minmax(240px, 0.8fr)";
-  if (id === "place") return "minmax(130px, 0.35fr)";
+/** A column's least width, and its share of any room that is left. */
+function columnWidth({ id, title }: Heading, isSmall: boolean): [px: number, share: number] {
+  if (id === "name") return [isSmall ? 110 : 200, 1];
+  if (id === "causes") return [240, 0.8];
+  if (id === "place") return [130, 0.35];
   const isNarrow = id.endsWith("percent") || id === "count";
-  const forFigures = isSmall
-    ? isNarrow
-      ? 58
-      : 80
-    : isNarrow
-      ? 76
-      : title.startsWith("Δ")
-        ? 96
-        : 84;
-  return `${Math.max(forFigures, title.length * 6.2 + (isSmall ? 16 : 24))}px`;
+  const [narrow, wide] = isSmall ? [58, 80] : [76, title.startsWith("Δ") ? 96 : 84];
+  return [Math.max(isNarrow ? narrow : wide, title.length * 6.2 + (isSmall ? 16 : 24)), 0];
+}
+
+/** The table is given its width, because measuring all rows for it takes as long as laying them out. */
+function tableStyle(headings: Heading[], isSmall: boolean): Record<string, string> {
+  const widths = headings.map((heading) => columnWidth(heading, isSmall));
+  const tracks = widths.map(([px, share]) => (share ? `minmax(${px}px, ${share}fr)` : `${px}px`));
+  const leastPx = widths.reduce((sum, [px]) => sum + px, ROW_END_PX);
+  return { "--columns": tracks.join(" "), minWidth: `${leastPx}px` };
 }
 
 function Cell({
@@ -77,7 +79,7 @@ export function Table({
   const [scroller, id] = [useRef<HTMLDivElement | null>(null), useId()];
   const [block, setBlock] = useState(0);
   const first = Math.max(0, block - 2) * BLOCK;
-  const visible = mostRows ?? Math.ceil(innerHeight / ROW_PX);
+  const visible = mostRows ?? Math.ceil(Math.max(0.85 * innerHeight, innerHeight - 150) / ROW_PX);
   const count = (block + Math.ceil(visible / BLOCK) + 1) * BLOCK - first;
   const {
     value: shown,
@@ -133,11 +135,6 @@ export function Table({
     view.sort?.column !== id ? undefined : view.sort.descending ? "descending" : "ascending";
 
   const { headings = [], rows = [], first: start = 0, count: total = 0 } = shown ?? {};
-  const columns = {
-    gridTemplateColumns: headings
-      .map((heading) => columnWidth(heading, mostRows !== undefined))
-      .join(" "),
-  };
   const isActiveShown =
     position !== undefined && position >= start && position < start + rows.length;
   return (
@@ -155,6 +152,7 @@ export function Table({
         role="grid"
         tabIndex={0}
         hidden={!shown}
+        style={tableStyle(headings, mostRows !== undefined)}
         aria-label={label}
         aria-busy={isPending}
         aria-rowcount={total + 1}
@@ -163,7 +161,7 @@ export function Table({
         onKeyDown={onKeyDown}
       >
         <thead>
-          <tr style={columns} aria-rowindex={1}>
+          <tr aria-rowindex={1}>
             {headings.map((heading) => (
               <th
                 key={heading.id}
@@ -194,7 +192,6 @@ export function Table({
                 key={start + offset}
                 id={`${id}-${start + offset}`}
                 class={row.isAside ? "aside" : undefined}
-                style={columns}
                 aria-rowindex={start + offset + 2}
                 aria-selected={name === selected}
                 onClick={() => onSelect?.(name, row)}

@@ -43,6 +43,7 @@ export class Pool {
     try {
       await this.ready;
       if (this.#sizes.size > 0) return;
+      void viewerHost.call((core) => core.touchMemory(4)).catch(() => {});
       this.#warming = new Host(() => {});
       await this.#warming.call((core) => core.warmUp(EXAMPLES.before()));
     } catch {
@@ -66,7 +67,7 @@ export class Pool {
   refill(): void {
     if (this.#spare || this.#sizes.size >= MOST_LIBRARIES) return;
     this.#spare = this.#start();
-    this.#spare.call((core) => core.library.prepare()).catch(() => {});
+    this.#spare.call((core) => core.touchMemory(32)).catch(() => {});
   }
 
   /** A worker for a file of `size` bytes, other than the `busy` ones. */

@@ -1,11 +1,16 @@
 import { expose, type ProxyMarked } from "comlink";
-import { type Found, type ImportOptions, initSync, Library, Viewer } from "../wasm/selftime.js";
+import {
+  type Found,
+  type ImportOptions,
+  initSync,
+  Library,
+  touchMemory,
+  Viewer,
+} from "../wasm/selftime.js";
 import { chunks } from "./chunks.ts";
 import { warmUp } from "./warm-up.ts";
 
 const PROGRESS_EVERY_MS = 100;
-/** As much as it takes to tell what a file is. */
-const HEAD_BYTES = 64 << 10;
 
 /** Every worker runs this. One serves as the viewer, and the others as libraries. */
 export class Core {
@@ -20,6 +25,10 @@ export class Core {
 
   warmUp(example: Blob): Promise<void> {
     return warmUp(this.library, this.viewer, example);
+  }
+
+  touchMemory(megabytes: number): void {
+    touchMemory(megabytes << 20);
   }
 
   memoryBytes(): number {
@@ -40,8 +49,7 @@ export class Core {
     };
     let found: Found[] | undefined;
     let position = 0;
-    const open = (head: Uint8Array) =>
-      this.library.open(name, file, head.subarray(0, HEAD_BYTES), options, progress);
+    const open = (head: Uint8Array) => this.library.open(name, file, head, options, progress);
     if (file.size === 0) found = open(new Uint8Array());
     for await (const chunk of chunks(file)) {
       if (position === 0) found = open(chunk);

@@ -22,11 +22,11 @@ pub fn run(command: Command) -> Outcome<u8> {
             let mut out = loader.output(destination(&common, json.json, &inputs)?.as_deref())?;
             let report = loader.report(rows.query(), None)?;
             let total = report.change.tally.total;
-            let is_shown = |name: &str| {
-                let own =
-                    report.names.find(name).map_or(0, |name| report.change.row(name)[Figure::Own]);
-                percent_above.is_none_or(|least| share(own, total) > least)
+            let own = |name: &str| {
+                report.names.find(name).map_or(0, |name| report.change.row(name)[Figure::Own])
             };
+            let is_shown =
+                |name: &str| percent_above.is_none_or(|least| share(own(name), total) > least);
             write_summary(&report, &rows, json.json, is_shown, &mut out)?;
         }
         Command::Diff { base, change, exclude, fail_above, comparison, rows, json, common } => {

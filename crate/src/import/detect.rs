@@ -4,7 +4,8 @@ use super::{folded, perf, source::integer};
 use memchr::memmem;
 use std::io::{self, Read};
 
-const HEAD_BYTES: usize = 64 << 10;
+/// As much as it takes to tell what a file is.
+pub const HEAD_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -13,7 +13,7 @@ mod text;
 mod xray;
 
 pub use containers::{Layers, unwrap_layers};
-pub use detect::Kind;
+pub use detect::{HEAD_BYTES, Kind};
 pub use feeder::{Feeder, Sink};
 pub use source::{Source, SourceReader};
 

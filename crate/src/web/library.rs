@@ -120,21 +120,17 @@ impl Library {
         Self::default()
     }
 
-    /// Touches memory ahead of need. First touches are a third of the time that a usual file takes.
-    pub fn prepare(&self) {
-        drop(std::hint::black_box(vec![1u8; 36 << 20]));
-    }
-
     /// What the file holds; or nothing, if the caller is to `push` all its bytes and `finish`.
     /// `head` is any number of its first bytes, which saves reading them here.
     pub fn open(
         &mut self,
         name: String,
         blob: Blob,
-        head: Vec<u8>,
+        head: &Uint8Array,
         options: Ts<ImportOptions>,
         #[wasm_bindgen(unchecked_param_type = "(position: number) => void")] progress: Function,
     ) -> Answer<Option<Vec<Ts<Found>>>> {
+        let head = head.subarray(0, import::HEAD_BYTES as u32).to_vec();
         match import::open(
             &name,
             Rc::new(BlobSource { blob, head, progress: Some(progress) }),

@@ -10,9 +10,15 @@ mod viewer;
 use js_sys::Uint8Array;
 use serde::{Serialize, de::DeserializeOwned};
 use tsify::{Ts, Tsify};
-use wasm_bindgen::JsError;
+use wasm_bindgen::prelude::*;
 
 type Answer<T> = Result<T, JsError>;
+
+/// Touches memory ahead of need. First touches are a third of the time that a usual file takes.
+#[wasm_bindgen(js_name = touchMemory)]
+pub fn touch_memory(bytes: usize) {
+    drop(std::hint::black_box(vec![1u8; bytes]));
+}
 
 fn to_js<T: Tsify + Serialize>(value: T) -> Answer<Ts<T>> {
     Ok(Ts::new_unchecked(serde_wasm_bindgen::to_value(&value)?))

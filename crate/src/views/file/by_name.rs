@@ -5,37 +5,46 @@ use crate::error::Result;
 use crate::profile::*;
 use crate::views::aggregate::AggregateBuilder;
 use crate::views::{Aggregate, Figure, Query, Row};
+use std::borrow::Cow;
 
 /// By node of the filtered tree.
-pub struct Weights {
-    pub own: Vec<i64>,
-    pub totals: Vec<i64>,
-    pub counts: Vec<i64>,
+struct Weights<'a> {
+    own: Cow<'a, [i64]>,
+    totals: Vec<i64>,
+    counts: Cow<'a, [i64]>,
     /// It has weight or calls in the selection.
-    pub is_present: Vec<bool>,
+    is_present: Vec<bool>,
 }
 
-impl Weights {
-    pub fn after_rules(lens: &Lens) -> Self {
+/// Adds up `values` at the nodes that the rules have made of theirs.
+fn moved<'a>(lens: &Lens, values: &'a [i64], target: impl Fn(NodeId) -> NodeId) -> Cow<'a, [i64]> {
+    if lens.rules.0.is_empty() {
+        return values.into();
+    }
+    let mut sums = vec![0; lens.filtered.stacks.tree.size()];
+    for (node, value) in values.iter().enumerate() {
+        if let Some(sum) = sums.get_mut(target(NodeId::at(node)).index()) {
+            *sum += value;
+        }
+    }
+    sums.into()
+}
+
+impl<'a> Weights<'a> {
+    fn after_rules(lens: &'a Lens) -> Self {
         let (tree, filtered) = (&lens.filtered.stacks.tree, &lens.filtered);
-        let (mut own, mut counts, mut is_present) =
-            (vec![0; tree.size()], vec![0; tree.size()], vec![false; tree.size()]);
-        let has_calls = lens.profile.trace().is_some();
-        for (node, weight) in lens.kept() {
-            own[filtered.weight_of(node).index()] += weight;
-            is_present[filtered.weight_of(node).index()] = true;
-        }
+        let own = moved(lens, &lens.own, |node| filtered.weight_of(node));
         // A call stays with its frame; a sample goes where its weight goes.
-        for (node, ..) in lens.source.tree.iter() {
-            let target = if has_calls { filtered.frame_of(node) } else { filtered.weight_of(node) };
-            if let Some(count) = counts.get_mut(target.index()) {
-                *count += lens.counts[node.index()];
-            }
-        }
+        let counts = match lens.profile.trace() {
+            Some(_) => moved(lens, &lens.counts, |node| filtered.frame_of(node)),
+            None => moved(lens, &lens.counts, |node| filtered.weight_of(node)),
+        };
+        let mut is_present = vec![false; tree.size()];
+        lens.kept().for_each(|(node, _)| is_present[filtered.weight_of(node).index()] = true);
         for (node, parent, _) in tree.iter().rev() {
             is_present[parent.index()] |= is_present[node.index()];
         }
-        Self { totals: tree.totals(own.clone()), own, counts, is_present }
+        Self { totals: tree.totals(own.to_vec()), own, counts, is_present }
     }
 }
 

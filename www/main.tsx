@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { App } from "./components/App.tsx";
+import { onShortcut } from "./components/shortcuts.ts";
 import { pool } from "./engine/uploads.ts";
 import { listen } from "./state/intake.ts";
 import { message } from "./state/messages.ts";
@@ -9,6 +10,7 @@ const root = document.getElementById("app") as HTMLElement;
 root.replaceChildren();
 render(<App />, root);
 listen();
+addEventListener("keydown", onShortcut);
 
 pool.ready.then(
   () => performance.mark("ready"),

@@ -1,6 +1,6 @@
 //! Every profile format becomes one model, and every view works on that model.
 //!
-//! Imports point one way: `profile` ← `import`, `rules`, `rustc` ← `views` ← `export` ← `web`, `cli`.
+//! Imports point one way: `profile` ← `rules`, `rustc` ← `import`, `views` ← `export` ← `web`, `cli`.
 
 pub mod error;
 pub mod export;

@@ -7,12 +7,12 @@ import { isDiff } from "../state/scene.ts";
 import { adjust, step, view } from "../state/view.ts";
 import type { BarInfo, ChartView, Locator, Step, Viewport } from "../wasm/selftime.js";
 import { BoxCanvas, type Extent, Status } from "./BoxCanvas.tsx";
-import { useSearchStep } from "./Controls.tsx";
 import { isMenuKey, openFrameMenu } from "./frameMenu.ts";
 import { reveal, useAsync } from "./hooks.ts";
 import type { Point } from "./Menu.tsx";
 import { ROW_PX } from "./paint.ts";
 import { Name } from "./parts.tsx";
+import { useSearchStep } from "./Search.tsx";
 
 /** For the SVG export. */
 export const chartOnScreen: { chart?: ChartView; viewport?: Viewport } = {};

@@ -1,6 +1,5 @@
 // The choices above a view. Each shows only where the data offers it.
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
 import { importOptions } from "../engine/uploads.ts";
 import { profiles, reopen } from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
@@ -14,21 +13,9 @@ import {
   outlines,
   tab,
 } from "../state/scene.ts";
-import { adjust, step, type View, view } from "../state/view.ts";
+import { step, type View, view } from "../state/view.ts";
 import type { Choice, Grouping, ImportOptions } from "../wasm/selftime.js";
 import { Toggle } from "./parts.tsx";
-
-let onSearchStep: ((forwards: boolean) => void) | undefined;
-
-/** Calls `handler` when Enter is pressed in the search. */
-export function useSearchStep(handler: (forwards: boolean) => void): void {
-  useLayoutEffect(() => {
-    onSearchStep = handler;
-    return () => {
-      if (onSearchStep === handler) onSearchStep = undefined;
-    };
-  });
-}
 
 const GROUPINGS: Record<Grouping, string> = {
   name: "name",
@@ -103,23 +90,6 @@ function XrayOption({
     <Toggle checked={importOptions.value[name]} title={title} onChange={change}>
       {children}
     </Toggle>
-  );
-}
-
-export function Search(): VNode {
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === "Enter") onSearchStep?.(!event.shiftKey);
-    if (event.key === "Escape") document.querySelector<HTMLElement>("[data-primary]")?.focus();
-  };
-  return (
-    <input
-      type="search"
-      aria-label="Search"
-      placeholder="Search (text or /regex/)"
-      value={view.value.search}
-      onInput={(event) => adjust({ search: event.currentTarget.value })}
-      onKeyDown={onKeyDown}
-    />
   );
 }
 

@@ -5,7 +5,6 @@ import {
   chooseMap,
   closeUploads,
   maps,
-  type Profile,
   problems,
   profiles,
   reopen,
@@ -13,6 +12,7 @@ import {
   uploads,
 } from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
+import type { Profile } from "../state/profile.ts";
 import { isDiff } from "../state/scene.ts";
 import { Close, Name, Prose } from "./parts.tsx";
 

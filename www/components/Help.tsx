@@ -19,17 +19,6 @@ export function showHelp(): void {
   dialog.current?.showModal();
 }
 
-addEventListener("keydown", (event) => {
-  const isTyping =
-    event.target instanceof Element && event.target.matches("textarea, input[type=search]");
-  const search = document.querySelector<HTMLInputElement>("input[type=search]");
-  const isFind = (event.ctrlKey || event.metaKey) && event.key === "f";
-  if (search && (isFind || (event.key === "/" && !isTyping))) search.focus();
-  else if (event.key === "?" && !isTyping) showHelp();
-  else return;
-  event.preventDefault();
-});
-
 export function Help(): VNode {
   return (
     <dialog ref={dialog} aria-label="Keys">

@@ -1,111 +1,32 @@
 import { signal } from "@preact/signals";
-import type { Remote } from "comlink";
 import type { VNode } from "preact";
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { viewer } from "../engine/pool.ts";
-import { filterOf } from "../engine/reports.ts";
+import { type Target, Timelines } from "../engine/timelines.ts";
 import { attempt } from "../state/messages.ts";
 import { filter, isDiff, range, sides } from "../state/scene.ts";
 import { adjust, view } from "../state/view.ts";
-import type { Boxes, Lane, Layout, Library, Spot, Tip, Viewport } from "../wasm/selftime.js";
-import { BoxCanvas, clamp, type Extent, type Place, Status, xPx } from "./BoxCanvas.tsx";
-import { useSearchStep } from "./Controls.tsx";
+import type { Lane, Spot } from "../wasm/selftime.js";
+import { Axis } from "./Axis.tsx";
+import { BoxCanvas, clamp, type Extent, type Place, Status } from "./BoxCanvas.tsx";
 import { isMenuKey, openFrameMenu } from "./frameMenu.ts";
 import { reveal, useAsync, useSize } from "./hooks.ts";
-import { ink, ROW_PX } from "./paint.ts";
+import { ROW_PX } from "./paint.ts";
+import { paintLanes } from "./paintLanes.ts";
 import { Failure } from "./parts.tsx";
+import { useSearchStep } from "./Search.tsx";
 import { Strip, selectRange } from "./Strip.tsx";
-
-interface Target {
-  file: number;
-  spot: Spot;
-  tip?: Tip;
-}
 
 /** A call that another view wants shown. */
 export const wantedSpot = signal<Target | undefined>(undefined);
 
-function decorate(
-  layout: Layout | undefined,
-  selected: Extent | undefined,
-  context: CanvasRenderingContext2D,
-  viewport: Viewport,
-  scrollPx: number,
-): void {
-  const [height, { widthPx }] = [viewport.rows * ROW_PX, viewport];
-  if (selected) {
-    const [left = 0, right = 0] = selected.map((time) =>
-      Math.max(0, Math.min(widthPx, xPx(viewport, time))),
-    );
-    Object.assign(context, { fillStyle: ink("ground"), globalAlpha: 0.6 });
-    context.fillRect(0, 0, left, height);
-    context.fillRect(right, 0, widthPx - right, height);
-    context.globalAlpha = 1;
-  }
-  const [panel, muted] = [ink("panel"), ink("muted")];
-  for (const { title, top, rows, depth } of layout?.lanes ?? []) {
-    const y = top * ROW_PX - scrollPx;
-    if (y < -ROW_PX || y > height) continue;
-    context.fillStyle = panel;
-    context.fillRect(0, y, widthPx, ROW_PX - 1);
-    context.fillStyle = muted;
-    context.fillText(
-      rows < depth ? `▸ ${title}   (${depth - rows} more levels)` : `▾ ${title}`,
-      4,
-      y + ROW_PX / 2,
-    );
-  }
-}
-
-function Axis({
-  extent: [from, to],
-  widthPx,
-  isTimed,
-}: {
-  extent: Extent;
-  widthPx: number;
-  isTimed: boolean;
-}): VNode {
-  const ticks = useAsync([from, to, widthPx], async () => {
-    const ticks = await viewer((viewer) => viewer.ticks(from, to, widthPx, isTimed));
-    return ticks.map(({ at, text }) => ({
-      text,
-      left: `${((at - from) / (to - from)) * widthPx}px`,
-    }));
-  });
-  return (
-    <div class="axis" aria-hidden="true">
-      {ticks.value?.map(({ text, left }) => (
-        <span key={text} style={{ left }}>
-          {text}
-        </span>
-      ))}
-    </div>
-  );
-}
-
 export function Timeline(): VNode {
-  const side = sides.value.change;
-  const asked = filterOf(side, { ...filter.value, from: undefined, to: undefined });
-  const content = JSON.stringify([side.profiles.map((profile) => profile.key), asked]);
-  const ask = async <T,>(
-    file: number,
-    action: (library: Remote<Library>, id: number) => Promise<T>,
-  ): Promise<T | undefined> => {
-    const profile = side.profiles[file];
-    return profile?.host.call((core) => action(core.library, profile.id));
-  };
+  const timelines = new Timelines(sides.value.change, filter.value);
+  const content = timelines.key;
   const scroller = useRef<HTMLDivElement | null>(null);
   const { width, height } = useSize(scroller);
   const [expanded, setExpanded] = useState<string[]>([]);
-  const shapes = useAsync(content, async () => ({
-    content,
-    all: await Promise.all(
-      side.profiles.map(({ host, id }) =>
-        host.call((core) => core.library.timelineShape(id, asked)),
-      ),
-    ),
-  }));
+  const shapes = useAsync(content, async () => ({ content, all: await timelines.shapes() }));
   const screenRows = Math.floor(height / ROW_PX);
   const layout = useAsync([shapes.value?.content, screenRows, expanded], () => {
     const all = shapes.value?.all;
@@ -115,7 +36,7 @@ export function Timeline(): VNode {
   const [zoomed, setExtent] = useState<Extent | undefined>(undefined);
   const extent = clamp(zoomed ?? [0, end], end);
 
-  const [cursor, setCursor] = useState<(Target & { lane?: number }) | undefined>(undefined);
+  const [cursor, setCursor] = useState<Target | undefined>(undefined);
   const laneAt = (file: number, lane?: number): Lane | undefined =>
     layout?.lanes.find((it) => it.file === file && it.lane === lane);
   const cursorLane = cursor && laneAt(cursor.file, cursor.lane);
@@ -128,14 +49,10 @@ export function Timeline(): VNode {
     setExtent([from - margin, to + margin]);
   };
   const goTo = async (target: Target): Promise<void> => {
-    const { file, spot } = target;
-    const lane = await ask(file, (library, id) => library.laneOf(id, asked, spot.thread));
-    if (lane === undefined) return;
-    const hit = await ask(file, (library, id) =>
-      library.timelineHit(id, asked, lane, spot.row, (spot.from + spot.to) / 2, 1),
-    );
-    setCursor({ ...target, lane, tip: target.tip ?? hit?.tip });
-    zoomTo(spot);
+    const located = await timelines.locate(target);
+    if (!located) return;
+    setCursor(located);
+    zoomTo(located.spot);
   };
   // The cursor's lane opens as far as it takes to show it.
   useLayoutEffect(() => {
@@ -155,18 +72,7 @@ export function Timeline(): VNode {
   const [notice, setNotice] = useState("");
   useSearchStep((forwards) =>
     attempt(async () => {
-      const nearest = async (time: number): Promise<Target | undefined> => {
-        const matches = side.profiles.map(async (_, file) => {
-          const match = await ask(file, (library, id) =>
-            library.timelineMatch(id, asked, view.value.search, time, forwards),
-          );
-          return match ? [{ ...match, file }] : [];
-        });
-        return (await Promise.all(matches))
-          .flat()
-          .sort((a, b) => a.spot.from - b.spot.from)
-          .at(forwards ? 0 : -1);
-      };
+      const nearest = (time: number) => timelines.match(view.value.search, time, forwards);
       const edge = forwards ? -1 : Number.MAX_VALUE;
       const target = (cursor && (await nearest(cursor.spot.from))) ?? (await nearest(edge));
       setNotice(target ? "" : "No match");
@@ -176,18 +82,15 @@ export function Timeline(): VNode {
 
   const laneOfRow = (row: number): Lane | undefined =>
     layout?.lanes.findLast((lane) => lane.top <= row);
-  const hit = async ({ position, row, perPx }: Place) => {
+  const hit = async ({ position, row, perPx }: Place): Promise<Target | undefined> => {
     const lane = laneOfRow(row);
     if (!lane || row === lane.top || row > lane.top + lane.rows) return undefined;
-    const found = await ask(lane.file, (library, id) =>
-      library.timelineHit(id, asked, lane.lane, row - lane.top - 1, position, 2 * perPx),
-    );
-    return found && { ...found, file: lane.file, lane: lane.lane };
+    return timelines.hit(lane, row - lane.top - 1, position, 2 * perPx);
   };
-  const clicked = useRef<ReturnType<typeof hit> | undefined>(undefined);
-  const select = (target: Awaited<ReturnType<typeof hit>>): void => {
+  const clicked = useRef<Promise<Target | undefined> | undefined>(undefined);
+  const select = (target: Target | undefined): void => {
     setCursor(target);
-    adjust({ select: target?.tip.name ?? "", by: "name" });
+    adjust({ select: target?.tip?.name ?? "", by: "name" });
   };
   const onClick = (place: Place): void => {
     const lane = laneOfRow(place.row);
@@ -231,20 +134,6 @@ export function Timeline(): VNode {
       openFrameMenu(cursor.tip.name, "name", scroller.current.getBoundingClientRect());
     else return false;
     return true;
-  };
-  const boxes = async (viewport: Viewport): Promise<Boxes[]> => {
-    const { firstRow, rows } = viewport;
-    const visible =
-      layout?.lanes.filter(
-        (lane) => lane.top + lane.rows >= firstRow && lane.top < firstRow + rows,
-      ) ?? [];
-    const files = [...Map.groupBy(visible, (lane) => lane.file)];
-    const all = await Promise.all(
-      files.map(([file, lanes]) =>
-        ask(file, (library, id) => library.timelineBoxes(id, asked, viewport, lanes)),
-      ),
-    );
-    return all.filter((some) => some !== undefined);
   };
   const selected = range.value;
   const half = (extent[1] - extent[0]) / 2;
@@ -297,10 +186,10 @@ export function Timeline(): VNode {
         outlined={
           cursor && cursorRow !== undefined ? { ...cursor.spot, row: cursorRow } : undefined
         }
-        boxes={boxes}
+        boxes={(viewport) => timelines.boxes(layout?.lanes ?? [], viewport)}
         tip={async (place) => (await hit(place))?.tip}
         decorate={useCallback(
-          (...args) => decorate(layout, selected, ...args),
+          (...args) => paintLanes(layout, selected, ...args),
           [layout, `${selected}`],
         )}
         onClick={onClick}
@@ -309,7 +198,9 @@ export function Timeline(): VNode {
         }
         onMenu={(place, point) =>
           attempt(() =>
-            hit(place).then((target) => target && openFrameMenu(target.tip.name, "name", point)),
+            hit(place).then(
+              (target) => target?.tip && openFrameMenu(target.tip.name, "name", point),
+            ),
           )
         }
         onKey={onKey}

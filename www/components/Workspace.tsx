@@ -3,7 +3,7 @@ import { type Report, report, reportKey } from "../engine/reports.ts";
 import { outlines, query, sides, type Tab, tab, tabs } from "../state/scene.ts";
 import { step, view } from "../state/view.ts";
 import { Chart } from "./Chart.tsx";
-import { Controls, Search } from "./Controls.tsx";
+import { Controls } from "./Controls.tsx";
 import { Details } from "./Details.tsx";
 import { Export } from "./Export.tsx";
 import { useAsync } from "./hooks.ts";
@@ -11,6 +11,7 @@ import { MainTable } from "./MainTable.tsx";
 import { Overview } from "./Overview.tsx";
 import { Facts, Failure, Name, Prose } from "./parts.tsx";
 import { Rules } from "./Rules.tsx";
+import { Search } from "./Search.tsx";
 import { Timeline } from "./Timeline.tsx";
 
 const MOST_BANNERS = 3;

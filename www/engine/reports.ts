@@ -1,9 +1,32 @@
 // Asks each file's worker for its part of a query, and has the viewer merge them.
 import { effect } from "@preact/signals";
 import { transfer } from "comlink";
-import type { Side, Sides } from "../state/scene.ts";
-import type { Filter, Headline, Query } from "../wasm/selftime.js";
+import type { Filter, Headline, Outline, Query } from "../wasm/selftime.js";
+import type { Host } from "./host.ts";
 import { viewer, viewerGeneration } from "./pool.ts";
+import type { Upload } from "./uploads.ts";
+
+/** A profile in its worker. */
+export interface Held {
+  /** Another whenever its answers may differ. */
+  key: number;
+  upload: Upload;
+  host: Host;
+  id: number;
+  outline: Outline;
+}
+
+export interface Side {
+  profiles: Held[];
+  /** Each profile's crate or file. */
+  titles: string[];
+  buildStartedUs?: number;
+}
+
+export interface Sides {
+  base: Side;
+  change: Side;
+}
 
 export interface Report {
   /** What the viewer knows it by. */

@@ -1,7 +1,7 @@
 // Fetches what is likely to be asked for next, while the user reads what is shown.
-import { report } from "../engine/reports.ts";
+import { report, type Sides } from "../engine/reports.ts";
 import type { Grouping, Query } from "../wasm/selftime.js";
-import { groupings, hasStacks, outlines, queryFor, type Sides, sides } from "./scene.ts";
+import { groupings, hasStacks, outlines, queryFor, sides } from "./scene.ts";
 import { view } from "./view.ts";
 
 const AFTER_MS = 150;

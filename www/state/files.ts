@@ -1,6 +1,5 @@
 // The open files, in sets, and the role that each profile plays.
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Host } from "../engine/host.ts";
 import { viewer } from "../engine/pool.ts";
 import {
   close,
@@ -13,34 +12,8 @@ import {
 } from "../engine/uploads.ts";
 import type { Found, Outline } from "../wasm/selftime.js";
 import { areComparable, group } from "./grouping.ts";
+import type { FunctionMap, Profile, Role } from "./profile.ts";
 import { addRules, adjust, UNSCOPED } from "./view.ts";
-
-export type Role = "base" | "change" | "off";
-
-export interface FunctionMap {
-  upload: Upload;
-  name: string;
-  functions: number;
-  packed: Uint8Array;
-}
-
-export interface Profile {
-  /** Another whenever its answers may differ. */
-  key: number;
-  upload: Upload;
-  /** Its position among what its upload holds. */
-  index: number;
-  host: Host;
-  id: number;
-  outline: Outline;
-  set: string;
-  role: Role;
-  /** Why it is no part of its set. */
-  aside?: string;
-  map?: FunctionMap;
-  /** The user chose the map, so a new one does not replace it. */
-  isMapChosen?: boolean;
-}
 
 export const uploads = signal<Upload[]>([]);
 export const profiles = signal<Profile[]>([]);

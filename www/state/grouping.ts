@@ -1,6 +1,6 @@
 // Decides what a drop means: one profile, a build, repeated runs, or a base and a change.
 import type { Company, Outline } from "../wasm/selftime.js";
-import type { Profile, Role } from "./files.ts";
+import type { Profile, Role } from "./profile.ts";
 
 function kind({ outline }: Profile): string {
   return outline.format === "summary" ? "self-profile" : outline.format;

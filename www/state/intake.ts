@@ -2,15 +2,13 @@
 import { effect, signal } from "@preact/signals";
 import { EXAMPLES } from "../engine/examples.ts";
 import type { Picked } from "../engine/uploads.ts";
-import { openFiles, type Role } from "./files.ts";
+import { filesOf, pick } from "./dropped.ts";
+import { openFiles } from "./files.ts";
 import { attempt } from "./messages.ts";
+import type { Role } from "./profile.ts";
 import { view } from "./view.ts";
 
 export const isDragging = signal(false);
-
-function pick(file: File): Picked {
-  return { path: file.webkitRelativePath || file.name, file };
-}
 
 export function openPicked(files: Iterable<File>): void {
   const picked = [...files].map(pick);
@@ -19,54 +17,6 @@ export function openPicked(files: Iterable<File>): void {
 
 export function openExample(): void {
   openPicked([EXAMPLES.before(), EXAMPLES.after()]);
-}
-
-async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {
-  if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) =>
-      (entry as FileSystemFileEntry).file(resolve, reject),
-    );
-    return [{ path: entry.fullPath.slice(1), file }];
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const entries: FileSystemEntry[] = [];
-  for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((resolve, reject) =>
-      reader.readEntries(resolve, reject),
-    );
-    if (some.length === 0) return (await Promise.all(entries.map(filesIn))).flat();
-    entries.push(...some);
-  }
-}
-
-async function filesUnder(handle: FileSystemHandle, path: string): Promise<Picked[]> {
-  if (handle instanceof FileSystemFileHandle) return [{ path, file: await handle.getFile() }];
-  const files: Picked[] = [];
-  for await (const [name, child] of handle as unknown as AsyncIterable<
-    [string, FileSystemHandle]
-  >) {
-    files.push(...(await filesUnder(child, `${path}/${name}`)));
-  }
-  return files;
-}
-
-type Item = DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle | null> };
-
-/** The item has to be asked before the event ends. */
-async function filesOf(item: Item): Promise<Picked[]> {
-  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-  if (!entry?.isDirectory) return file ? [pick(file)] : [];
-  // On file://, Chromium cannot read a folder's entries, but it can its handle.
-  const handle = await item.getAsFileSystemHandle?.().catch(() => null);
-  try {
-    const files = await (handle ? filesUnder(handle, entry.name) : filesIn(entry));
-    if (files.length === 0) throw new Error("it holds no files");
-    return files.sort((a, b) => a.path.localeCompare(b.path));
-  } catch (error) {
-    throw new Error(
-      `The folder ${entry.name} cannot be read (${(error as Error).message}). Try “Open folder”.`,
-    );
-  }
 }
 
 async function fetchFile(link: string): Promise<Picked> {
@@ -94,6 +44,10 @@ function followLinks(): void {
   });
 }
 
+export function isTyping({ target }: Event): boolean {
+  return target instanceof Element && target.matches("textarea, input[type=search]");
+}
+
 export function listen(): void {
   const hasFiles = (event: DragEvent): boolean =>
     event.dataTransfer?.types.includes("Files") ?? false;
@@ -113,12 +67,9 @@ export function listen(): void {
     const files = Promise.all(items.map(filesOf));
     attempt(async () => openFiles((await files).flat()));
   });
-  addEventListener("paste", ({ target, clipboardData }) => {
-    if (
-      !clipboardData ||
-      (target instanceof Element && target.matches("textarea, input[type=search]"))
-    )
-      return;
+  addEventListener("paste", (event) => {
+    const { clipboardData } = event;
+    if (!clipboardData || isTyping(event)) return;
     const text = clipboardData.getData("text/plain");
     if (clipboardData.files.length > 0) openPicked(clipboardData.files);
     else if (text) openPicked([new File([text], "pasted text")]);

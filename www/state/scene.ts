@@ -1,22 +1,12 @@
 // What the view and the files come to: the profiles on each side, and what can be asked of them.
 import { computed, effect, signal } from "@preact/signals";
 import { viewer } from "../engine/pool.ts";
+import type { Side, Sides } from "../engine/reports.ts";
 import type { Choice, Filter, Grouping, Outline, Query } from "../wasm/selftime.js";
-import { type Profile, profiles } from "./files.ts";
+import { profiles } from "./files.ts";
 import { attempt } from "./messages.ts";
+import type { Profile } from "./profile.ts";
 import { view } from "./view.ts";
-
-export interface Side {
-  profiles: Profile[];
-  /** Each profile's crate or file. */
-  titles: string[];
-  buildStartedUs?: number;
-}
-
-export interface Sides {
-  base: Side;
-  change: Side;
-}
 
 export type Tab = "overview" | "summary" | "latency" | "runs" | "chart" | "timeline";
 

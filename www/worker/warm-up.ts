@@ -84,5 +84,10 @@ export async function warmUp(library: Library, viewer: Viewer, example: Blob): P
     await bytesOf(library.exportTrace(id, {}, { title: "", position: 0, count: 1, minimumNs: 0 })),
     3,
   );
-  read(profile, 4, { grouping: "item" }, { grouping: "key" });
+  read(profile, 8, { grouping: "item" }, { grouping: "key" });
+  const stacks = library.part(read(perfText(), 1), { stacks: true });
+  for (let time = 0; time < 8; time++) {
+    viewer.add(0, { stacks: true }, [stacks], [stacks]);
+    viewer.chartRows({ report: 0, style: { inverted: false, bySelf: false } });
+  }
 }

@@ -189,7 +189,7 @@ fn write_raw(input: &Path, output: Option<&Path>) -> Outcome {
     let notices = files::with_input(input, &ProgressBar::hidden(), |layers| {
         raw::write(&name, layers, &mut out)
     });
-    for notice in notices.map_err(|error| Error(format!("{name}: {error}")))? {
+    for notice in notices.map_err(|error| files::named(&name, error))? {
         tell("note", &format!("{name}: {}", notice.text));
     }
     Ok(out.flush()?)
@@ -203,7 +203,7 @@ fn write_trace(inputs: &[PathBuf], minimum: Option<Moment>, common: &Common) -> 
         Some(Moment::Number(us)) => us * 1e3,
         None => 0.0,
     };
-    let filter = loader.filter()?;
+    let filter = common.filter()?;
     let mut analysts = loader.keep_all()?;
     let outlines: Vec<_> = analysts.iter().map(|analyst| &analyst.outline).collect();
     let (filter, titles) = (

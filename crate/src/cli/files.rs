@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, fail};
 use crate::import::{self, Content, Entry, ImportOptions, Layers, Opened, Source, Stream};
+use crate::profile::Symbols;
 use indicatif::ProgressBar;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -83,6 +84,23 @@ pub fn read(path: &Path, options: ImportOptions, progress: &ProgressBar) -> Vec<
         pipe => Ok(import::read(&name, pipe, options)),
     });
     entries.unwrap_or_else(|error| vec![Entry { name, content: Content::Failed(error) }])
+}
+
+pub fn named(name: &str, error: Error) -> Error {
+    if error.0.starts_with(name) { error } else { Error(format!("{name}: {error}")) }
+}
+
+pub fn read_map(path: &Path) -> Result<Symbols> {
+    let mut reason = "This is neither an instrumented binary nor a YAML map.".to_owned();
+    for entry in read(path, ImportOptions::default(), &ProgressBar::hidden()) {
+        match entry.content {
+            Content::Symbols(symbols) => return Ok(symbols),
+            Content::Failed(Error(text)) => reason = text,
+            Content::Other(text) if text.contains("XRay instrumentation map") => reason = text,
+            _ => {}
+        }
+    }
+    fail!("{}: {reason}", name(path))
 }
 
 /// Reads on a second thread, while this one decodes.

@@ -4,6 +4,7 @@ mod account;
 mod arguments;
 mod commands;
 mod files;
+mod filter;
 mod load;
 mod output;
 

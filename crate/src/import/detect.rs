@@ -188,5 +188,5 @@ fn text_kind(head: &[u8]) -> Kind {
 
 fn is_rule(line: &[u8]) -> bool {
     let word = line.trim_ascii().split(u8::is_ascii_whitespace).next().unwrap_or_default();
-    crate::rules::Verb::ALL.iter().any(|verb| verb.word().as_bytes() == word)
+    str::from_utf8(word).ok().and_then(crate::rules::Verb::of_word).is_some()
 }

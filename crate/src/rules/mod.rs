@@ -6,7 +6,7 @@ mod pattern;
 mod presets;
 
 pub use apply::{Effect, Filtered};
-pub use parse::{RuleError, rule_for};
+pub use parse::{RuleError, list_rules, rule_for};
 pub use pattern::regex;
 pub use presets::{PRESETS, Preset};
 
@@ -78,15 +78,18 @@ impl Verb {
     pub fn word(self) -> &'static str {
         self.help().word
     }
+
+    pub fn of_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|verb| verb.word() == word)
+    }
 }
 
 pub struct Rule {
-    pub verb: Verb,
+    verb: Verb,
     patterns: Vec<Pattern>,
     replacement: String,
     /// Counted from 1.
-    pub line: usize,
-    pub text: String,
+    line: usize,
 }
 
 #[derive(Default)]

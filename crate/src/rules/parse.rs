@@ -18,13 +18,25 @@ impl From<Vec<RuleError>> for Error {
     }
 }
 
+/// The lines that hold a rule, each with its number.
+fn rule_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = (1..).zip(text.lines().map(str::trim));
+    lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#'))
+}
+
+/// The line, text and verb of each of some valid rules, without compiling their patterns.
+pub fn list_rules(text: &str) -> impl Iterator<Item = (usize, &str, Verb)> {
+    rule_lines(text).filter_map(|(line, text)| {
+        Some((line, text, Verb::of_word(text.split_whitespace().next()?)?))
+    })
+}
+
 impl Rules {
     /// All the rules, or all the errors.
     pub fn parse(text: &str) -> Result<Self, Vec<RuleError>> {
         let (mut rules, mut errors) = (Vec::new(), Vec::new());
         let mut regexes = 0;
-        let lines = (1..).zip(text.lines().map(str::trim));
-        for (line, text) in lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#')) {
+        for (line, text) in rule_lines(text) {
             if rules.len() + errors.len() == limits::RULES {
                 errors.push(RuleError {
                     line,
@@ -43,7 +55,7 @@ impl Rules {
 
 fn rule(line: usize, text: &str, regexes: &mut usize) -> Result<Rule> {
     let (word, mut rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    let Some(verb) = Verb::ALL.into_iter().find(|verb| verb.word() == word) else {
+    let Some(verb) = Verb::of_word(word) else {
         fail!(
             "“{word}” is not a rule. Start with one of: {}.",
             Verb::ALL.map(Verb::word).join(", ")
@@ -72,7 +84,7 @@ fn rule(line: usize, text: &str, regexes: &mut usize) -> Result<Rule> {
         _ => {}
     }
     let patterns = words.into_iter().map(|word| pattern(word, regexes)).collect::<Result<_>>()?;
-    Ok(Rule { verb, patterns, replacement, line, text: text.to_owned() })
+    Ok(Rule { verb, patterns, replacement, line })
 }
 
 enum Word {

@@ -28,7 +28,7 @@ figures! {
     IncrementalLoad,
     IncrementalHashing,
     Wall,
-    /// A file's total less what is idle.
+    /// Of a self-profile, the self weight less what is idle.
     Work,
     /// The sum of the durations behind the percentiles.
     Sum,

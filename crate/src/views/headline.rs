@@ -3,7 +3,7 @@
 use super::tables::{Cell, percent_change, share};
 use super::{Grouping, Report, Side, noise};
 use crate::profile::{Format, counted, grouped};
-use crate::rules::{Effect, Rules, Verb};
+use crate::rules::{Effect, Verb, list_rules};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -133,8 +133,6 @@ impl Report {
         let repeated = self.sides().any(|side| side.files.len() > side.parts);
         let runs = self.both(|side| Some(counted(side.files.len() / side.parts, "run")));
         let pooled = self.sides().filter_map(|side| side.tally.pooled_below).max();
-        let has_summary =
-            self.sides().flat_map(|side| &side.files).any(|file| file.format == Format::Summary);
         let lacks_llvm = matches!(self.query.grouping, Grouping::Function | Grouping::Generic)
             && self.listed().all(|name| self.row(name).is_aside);
         let remarks = [
@@ -142,18 +140,18 @@ impl Report {
             (self.base.is_some() && self.sides().all(|side| !side.runs.is_empty())).then(|| noise::METHOD.to_owned()),
             self.base_factor.map(|factor| format!("The base is scaled by {factor:.4}, to the change’s total.")),
             pooled.map(|weight| format!("Keys with a self time up to {} each are pooled as “other keys”. `selftime summarize --by key` lists all.", self.unit.format_named(weight))),
-            has_summary.then(|| "A summarize JSON file counts a label nested in itself twice, so Time does so here.".to_owned()),
+            self.has_summary().then(|| "A summarize JSON file counts a label nested in itself twice, so Time does so here.".to_owned()),
             (lacks_llvm && self.format().is_rustc()).then(|| "No LLVM pass names a function. Record an optimized build with `-Zself-profile-events=default,args,llvm`.".to_owned()),
         ];
         remarks.into_iter().flatten().collect()
     }
 
     pub fn headline(&self) -> Headline {
-        let rules = Rules::parse(&self.query.filter.rules).unwrap_or_default().0;
         let kept = self.both(|side| {
             Some(format!("{:.1}%", share(side.tally.total, side.tally.total_before_rules)))
         });
-        let outcomes = rules.iter().enumerate().map(|(index, rule)| {
+        let rules = list_rules(&self.query.filter.rules).enumerate();
+        let outcomes = rules.map(|(index, (line, text, verb))| {
             // A rule may match only in the base, in code that is gone.
             let sides = || {
                 self.sides().filter_map(|side| {
@@ -163,18 +161,19 @@ impl Report {
             let (effect, total) =
                 sides().filter(|it| it.0.matched).last().or(sides().last()).unwrap_or_default();
             RuleOutcome {
-                line: rule.line,
-                rule: rule.text.clone(),
-                outcome: outcome(rule.verb, effect, total),
+                line,
+                rule: text.to_owned(),
+                outcome: outcome(verb, effect, total),
                 matched: effect.matched,
             }
         });
+        let rules: Vec<RuleOutcome> = outcomes.collect();
         Headline {
             facts: self.facts(),
             command: self.change.files[0].command.clone().filter(|_| self.change.parts == 1),
             remarks: self.remarks(),
-            rules: outcomes.collect(),
             kept: kept.filter(|_| !rules.is_empty()),
+            rules,
         }
     }
 }

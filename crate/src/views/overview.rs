@@ -3,7 +3,7 @@
 use super::charts::colour;
 use super::tables::{Cell, causes, share};
 use super::{Fact, Figure, Grouping, Report, Side};
-use crate::profile::{BETWEEN_EVENTS, FrameKind, NameId, grouped};
+use crate::profile::{BETWEEN_EVENTS, NameId, grouped};
 use crate::rustc::{labels, phases::Phase};
 use serde::Serialize;
 
@@ -40,28 +40,24 @@ pub struct Overview {
 }
 
 impl Report {
-    /// A crate that mostly waits for LLVM is no costlier for that.
+    /// A crate or a step that mostly waits for LLVM is no costlier for that.
     fn weighed(&self) -> Figure {
-        if self.query.grouping == Grouping::Crate { Figure::Work } else { Figure::Own }
+        match self.query.grouping {
+            Grouping::Crate | Grouping::Name => Figure::Work,
+            _ => Figure::Own,
+        }
     }
 
     fn is_work(&self, name: NameId) -> bool {
-        let (text, row) = (&self.names[name], self.row(name));
-        let label = labels::find(text);
-        let is_idle = label.waits
-            || label.phase == Some(Phase::Profiler)
-            || text == "codegen_crate"
-            || row.kind == FrameKind::Gap;
-        !(row.is_aside || self.query.grouping == Grouping::Name && is_idle)
+        !self.row(name).is_aside
     }
 
     /// Without repeated runs to tell, a change has to be a tenth of its row and 1% of all work.
     fn is_notable(&self, name: NameId, work: i64) -> bool {
         let change = self.difference(name, self.weighed()).saturating_abs();
         let before = self.base.as_ref().map(|base| base.row(name)[self.weighed()]);
-        self.is_above_noise(name).unwrap_or(
-            before.map_or(change > 0, |before| change > before / 10 && change > work / 100),
-        )
+        let is_large = before.is_none_or(|before| change > before / 10 && change > work / 100);
+        change > 0 && self.is_above_noise(name).unwrap_or(is_large)
     }
 
     pub fn overview(&self) -> Overview {

@@ -77,8 +77,7 @@ impl Report {
     }
 
     fn settle(&mut self) -> Result<()> {
-        let has_summary =
-            self.sides().flat_map(|side| &side.files).any(|file| file.format == Format::Summary);
+        let has_summary = self.has_summary();
         if self.query.normalize
             && let Some(base) = self.base.as_mut().filter(|base| base.tally.total > 0)
         {
@@ -118,6 +117,10 @@ impl Report {
 
     pub fn sides(&self) -> impl Iterator<Item = &Side> {
         self.base.iter().chain([&self.change])
+    }
+
+    pub(super) fn has_summary(&self) -> bool {
+        self.sides().flat_map(|side| &side.files).any(|file| file.format == Format::Summary)
     }
 
     pub fn format(&self) -> Format {

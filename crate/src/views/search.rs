@@ -1,5 +1,5 @@
 use crate::error::Result;
-use crate::profile::Names;
+use crate::profile::{Id, NameId, Names};
 
 /// Plain text is literal and ignores case; `/…/` is a regular expression.
 pub struct Search(regex::Regex);
@@ -25,10 +25,19 @@ impl Search {
 pub struct Matches {
     text: String,
     /// By name; empty without a search.
-    pub by_name: Vec<bool>,
+    by_name: Vec<bool>,
 }
 
 impl Matches {
+    pub fn has(&self, name: NameId) -> bool {
+        self.by_name.get(name.index()) == Some(&true)
+    }
+
+    /// There is a search, and it does not match.
+    pub fn dims(&self, name: NameId) -> bool {
+        !self.by_name.is_empty() && !self.has(name)
+    }
+
     pub fn update(&mut self, text: &str, names: &Names) -> Result<()> {
         if text != self.text {
             let search = Search::parse(text)?;

@@ -175,3 +175,20 @@ fn functions_become_items_and_modules() {
     }
     assert_eq!(items::function("<unnamed loop>"), None);
 }
+
+#[test]
+fn the_overview_counts_codegen_as_work_unless_it_waits_for_several_units() {
+    for (units, steps) in
+        [(1, &["codegen_crate", "LLVM_module_optimize"][..]), (2, &["LLVM_module_optimize"])]
+    {
+        let mut writer = Writer::new(METADATA);
+        let labels =
+            [("codegen_crate", 900), ("LLVM_module_optimize", 10), ("LLVM_module_optimize", 10)];
+        for (thread, (label, length)) in (0..=units).zip(labels) {
+            let id = writer.id(label, None);
+            writer.interval("GenericActivity", id, thread, 0, length);
+        }
+        let findings = report(&mut analyst(writer.finish()), &Query::default()).overview().findings;
+        assert_eq!(findings.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(), steps);
+    }
+}

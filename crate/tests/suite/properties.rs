@@ -3,6 +3,7 @@ use crate::self_profile::assert_equals_analyzeme;
 use crate::support::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use selftime::profile::{KeyId, NodeId, Span, Spans};
 use selftime::views::file::Analyst;
 use selftime::views::{Figure, Grouping, Query, Report};
 
@@ -132,6 +133,19 @@ fn folded_text(stacks: impl IntoIterator<Item = (Vec<char>, u32)>) -> String {
     stacks.into_iter().map(line).collect()
 }
 
+/// Around what 32 bits hold.
+fn edgy() -> impl Strategy<Value = u64> {
+    prop_oneof![0..9u64, (1 << 30) - 2..(1u64 << 30) + 2, (1 << 32) - 3..(1u64 << 32) + 2]
+}
+
+fn perf_frame() -> impl Strategy<Value = String> {
+    let addresses = &["0", "7f12ab", "ffffffff8100013e", "6f6e5f6465726168", "12 ab", "7g12"][..];
+    let texts =
+        &["[unknown] ([unknown])", "f+0x1 (/a)", "f+0x1f (/a)", "f+0x1 (/ab)", "g (mod)"][..];
+    (prop::sample::select(addresses), prop::sample::select(texts))
+        .prop_map(|(address, text)| format!("{address:>16} {text}"))
+}
+
 const SAMPLES: [&str; 10] = [
     "perf/dwarf-srcline.txt",
     "perf/fields-ip-sym.txt",
@@ -201,6 +215,32 @@ proptest! {
             (fold(&report(&mut analyst, &with_stacks(""))), analyst.outline.notices)
         });
         prop_assert_eq!(whole, split);
+    }
+
+    #[test]
+    fn spans_come_back_as_they_went_in(steps in prop::collection::vec((edgy(), edgy(), 1..3000usize), 1..8)) {
+        let (mut spans, mut expected, mut end) = (Spans::default(), Vec::new(), u64::MAX / 2);
+        for (gap, duration, count) in steps {
+            for _ in 0..count {
+                end += gap;
+                let id = expected.len() as u32;
+                expected.push(Span { start: end - duration, end, node: NodeId(id), key: KeyId(!id) });
+                spans.push(expected[id as usize]);
+            }
+        }
+        prop_assert!((0..spans.len()).all(|at| spans.get(at) == expected[at]));
+        prop_assert_eq!(spans.into_vec(), expected);
+    }
+
+    #[test]
+    fn perf_callers_read_as_they_would_alone(stacks in prop::collection::vec(prop::collection::vec(perf_frame(), 1..6), 1..30)) {
+        // Lines that start with spaces are parsed one by one, and those with a tab are looked up.
+        let [quick, plain] = ["\t", "  "].map(|indent| {
+            let sample = |frames: &Vec<String>| format!("app 7 1.000000: 3 cycles:\n{indent}{}\n\n", frames.join(&format!("\n{indent}")));
+            let mut analyst = analyst(format!("app 7 1.000000: 3 cycles:\n\t1234 f (/a)\n\n{}", stacks.iter().map(sample).collect::<String>()));
+            ["", "hide @kernel"].map(|rules| fold(&report(&mut analyst, &with_stacks(rules))))
+        });
+        prop_assert_eq!(quick, plain);
     }
 
     #[test]

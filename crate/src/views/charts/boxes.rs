@@ -54,9 +54,7 @@ impl Painted {
     pub const MARKED: u8 = 4;
     pub const WAITING: u8 = 8;
 
-    /// `matches` is empty without a search.
-    pub fn flags(matches: &[bool], name: usize, is_selected: bool) -> u8 {
-        let is_dimmed = !matches.is_empty() && matches.get(name) != Some(&true);
+    pub fn flags(is_dimmed: bool, is_selected: bool) -> u8 {
         (u8::from(is_dimmed) * Self::DIMMED) | (u8::from(is_selected) * Self::MARKED)
     }
 }

@@ -236,7 +236,7 @@ impl Icicle {
         let tree = &self.report.stacks.tree;
         let (mut is_covered, mut nodes) = (vec![false; tree.size()], Vec::new());
         for (node, parent, name) in tree.iter() {
-            let is_match = self.matches.by_name.get(name.index()) == Some(&true);
+            let is_match = self.matches.has(name);
             is_covered[node.index()] = is_match || is_covered[parent.index()];
             if is_match && !is_covered[parent.index()] && self.totals[2][node.index()] > 0 {
                 nodes.push((node, [0, 1, 2].map(|which| self.totals[which][node.index()])));
@@ -250,9 +250,7 @@ impl Icicle {
         self.matches.update(search, &self.report.names)?;
         let pick = |count: usize| (count > 0).then(|| rank.rem_euclid(count as i32) as usize);
         if self.inverted {
-            let leaves = self.children(0).filter(|&bar| {
-                self.matches.by_name.get(self.bars[bar].name.index()) == Some(&true)
-            });
+            let leaves = self.children(0).filter(|&bar| self.matches.has(self.bars[bar].name));
             let leaves: Vec<usize> = leaves.collect();
             return Ok(pick(leaves.len()).map(|index| leaves[index]));
         }

@@ -4,7 +4,7 @@ use super::boxes::{LEAST_WIDTH_PX, label};
 use super::icicle::{Icicle, Pair};
 use super::{Boxes, Painted, Tip, Viewport, colour};
 use crate::error::Result;
-use crate::profile::{Format, Id};
+use crate::profile::Format;
 use crate::rustc::labels;
 use crate::views::tables::{Cell, percent_change, share};
 use serde::{Deserialize, Serialize};
@@ -45,15 +45,8 @@ impl Icicle {
             let (bar, (from, to)) = (&self.bars[index], self.extent(index));
             let (row, right_px) = (bar.depth, viewport.x_px(to));
             if rows.contains(&row) {
-                let flags = if index == 0 {
-                    0
-                } else {
-                    Painted::flags(
-                        &self.matches.by_name,
-                        bar.name.index(),
-                        Some(bar.name) == selected,
-                    )
-                };
+                let is_dimmed = index > 0 && self.matches.dims(bar.name);
+                let flags = Painted::flags(is_dimmed, Some(bar.name) == selected);
                 let colour = self.colour(index, by_self, viewport.dark);
                 paint(
                     self,
@@ -78,12 +71,9 @@ impl Icicle {
                 let (left_px, right_px) =
                     (viewport.x_px(from), viewport.x_px(self.extent(children.end - 1).1));
                 if rows.contains(&(row + 1)) && right_px - left_px >= 0.5 {
-                    let is_marked = |bar: &super::icicle::Bar| {
-                        self.matches.by_name.get(bar.name.index()) == Some(&true)
-                    };
-                    let is_dimmed = !self.matches.by_name.is_empty()
-                        && !self.bars[child..children.end].iter().any(is_marked);
-                    let flags = Painted::MERGED | (u8::from(is_dimmed) * Painted::DIMMED);
+                    let narrow = &self.bars[child..children.end];
+                    let is_dimmed = narrow.iter().all(|bar| self.matches.dims(bar.name));
+                    let flags = Painted::MERGED | Painted::flags(is_dimmed, false);
                     paint(
                         self,
                         Painted {

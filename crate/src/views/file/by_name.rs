@@ -131,6 +131,12 @@ pub fn fold<'a>(
 pub fn aggregate(lens: &Lens, query: &Query) -> Result<Aggregate> {
     let names = &lens.filtered.stacks.frames.names;
     let (mut builder, rows) = fold(lens, query, |frame| &names[frame.name], false);
+    if lens.phases().is_some() {
+        for (node, own) in lens.kept().filter(|&(node, _)| lens.is_work(node)) {
+            let frame = lens.filtered.stacks.tree.label(lens.filtered.weight_of(node));
+            builder.tally.rows[rows[frame.index()].index()][Figure::Work] += own;
+        }
+    }
     if let Some(options) = query.latency {
         latency::add_to_rows(lens, options, &rows, &mut builder.tally.rows);
     }

@@ -1,14 +1,15 @@
 //! One file's spans or samples over time. Drawing costs by the pixel, not by the span.
 
+mod finding;
+mod packing;
 mod samples;
 mod spans;
 
 use super::boxes::label;
 use super::busy::Busy;
-use super::{Boxes, Lane, Layout, Painted, TimelineShape, Tip, Viewport, colour};
+use super::{Boxes, Lane, Painted, TimelineShape, Viewport, colour};
 use crate::error::{Result, fail};
 use crate::profile::*;
-use crate::rustc::keys;
 use crate::views::file::Lens;
 use crate::views::{Outline, search::Matches};
 use serde::{Deserialize, Serialize};
@@ -109,7 +110,7 @@ impl Timeline {
         let clock = (start, lens.timeline_scale()(start), unit.per_timeline_unit());
         let colours = vec![[None; 2]; lens.filtered.stacks.frames.all().len()];
         Ok(Self {
-            lanes: pack(&lens, tracks),
+            lanes: packing::pack(&lens, tracks),
             lens,
             depths,
             busy: busy.finish(),
@@ -183,8 +184,7 @@ impl Timeline {
                 let id = tree.label(lens.filtered.frame_of(piece.node));
                 let (frame, name) = (&frames[id], frames.name(id));
                 let mut flags = Painted::flags(
-                    &self.matches.by_name,
-                    frame.name.index(),
+                    self.matches.dims(frame.name),
                     Some(frame.name) == selected && !piece.is_merged,
                 );
                 let named = || {
@@ -213,148 +213,4 @@ impl Timeline {
         self.colours = colours;
         Ok(boxes)
     }
-
-    pub fn lane_of(&self, thread: usize) -> Option<usize> {
-        self.lanes.iter().position(|tracks| tracks.iter().any(|track| track.thread == thread))
-    }
-
-    /// What is at a time, or failing that within `slack` of it.
-    pub fn hit(
-        &self,
-        lane: usize,
-        row: usize,
-        time: f64,
-        slack: f64,
-    ) -> Result<Option<(Spot, Tip)>> {
-        let (at, mut best) = (self.tick(time), None);
-        let distance =
-            |piece: &Piece| piece.start.saturating_sub(at).max(at.saturating_sub(piece.end));
-        for slack in [0.0, slack] {
-            let query = Query {
-                from: self.tick(time - slack),
-                to: self.tick(time + slack),
-                per_px: 0.0,
-                rows: row..row + 1,
-            };
-            self.pieces(lane, &query, |track, piece| {
-                if best.is_none_or(|(_, best)| distance(&piece) < distance(&best)) {
-                    best = Some((track.thread, piece));
-                }
-            });
-            if best.is_some() {
-                break;
-            }
-        }
-        best.filter(|_| time + slack >= self.clock.1)
-            .map(|(thread, piece)| self.describe(thread, piece))
-            .transpose()
-    }
-
-    fn describe(&self, thread: usize, piece: Piece) -> Result<(Spot, Tip)> {
-        let (lens, spot) =
-            (&self.lens, Spot::of(&self.lens, thread, piece.node, piece.start, piece.end));
-        let node = lens.filtered.frame_of(piece.node);
-        let unit = lens.profile.trace().map_or(Unit::nanoseconds(), |trace| trace.unit.clone());
-        let facts = [
-            ("Key", shorten(&keys::point(&lens.key_text(piece.key)?), 400).into_owned()),
-            (
-                if lens.profile.trace().is_some() { "Duration" } else { "Sampled for" },
-                unit.format_named((piece.end - piece.start) as i64),
-            ),
-            ("Start", Layout::time_text(spot.from, (spot.to - spot.from) / 100.0, unit.is_time())),
-            ("Thread", lens.profile.threads()[thread].title()),
-            (
-                "Note",
-                if spans::is_waiting(lens, piece.node) { "Its own time is waiting." } else { "" }
-                    .to_owned(),
-            ),
-        ];
-        Ok((
-            spot,
-            Tip::new(lens.filtered.stacks.name(node), lens.filtered.stacks.frame(node).kind, facts),
-        ))
-    }
-
-    /// The first match that starts after `time`, or the last that starts before it.
-    pub fn next_match(
-        &mut self,
-        search: &str,
-        time: f64,
-        forwards: bool,
-    ) -> Result<Option<(Spot, Tip)>> {
-        let lens = self.lens.clone();
-        self.matches.update(search, &lens.filtered.stacks.frames.names)?;
-        let is_match = |node| {
-            lens.shown(node)
-                .is_some_and(|frame| self.matches.by_name.get(frame.name.index()) == Some(&true))
-        };
-        // By node: the outermost match on its stack.
-        let mut outermost = vec![NodeId::NONE; lens.source.tree.size()];
-        for (node, parent, _) in lens.source.tree.iter() {
-            let above = outermost[parent.index()];
-            outermost[node.index()] = if above.is_none() && is_match(node) { node } else { above };
-        }
-        let (scale, mut best) = (lens.timeline_scale(), None::<(usize, Piece)>);
-        for track in self.lanes.iter().flatten() {
-            let mut consider = |piece: Piece| {
-                let is_beyond =
-                    if forwards { scale(piece.start) > time } else { scale(piece.start) < time };
-                if is_beyond && best.is_none_or(|(_, best)| (piece.start < best.start) == forwards)
-                {
-                    best = Some((track.thread, piece));
-                }
-            };
-            match &track.content {
-                Content::Spans(_) => {
-                    spans::matching(&lens, track.thread, &outermost, &mut consider)
-                }
-                Content::Samples(run) => run.matching(&outermost, &mut consider),
-            }
-        }
-        best.map(|(thread, piece)| self.describe(thread, piece)).transpose()
-    }
-}
-
-/// rustc starts a thread for each piece of LLVM work. Threads with no name share lanes, and a
-/// profile with many threads shares them all.
-fn pack(lens: &Lens, mut tracks: Vec<Track>) -> Vec<Vec<Track>> {
-    let threads = lens.profile.threads();
-    tracks.retain(|track| track.depth > 0);
-    tracks.sort_by_key(|track| track.start);
-    let shares = |track: &Track| {
-        tracks.len() > 24
-            || lens.profile.format == Format::SelfProfile && threads[track.thread].name.is_empty()
-    };
-    let sharing: Vec<bool> = tracks.iter().map(shares).collect();
-    let mut lanes: Vec<Vec<Track>> = Vec::new();
-    let mut free = std::collections::BinaryHeap::new();
-    for (track, shares) in tracks.into_iter().zip(sharing) {
-        let is_free = free.peek().is_some_and(|&std::cmp::Reverse((end, _))| end < track.start);
-        let lane = if shares && is_free { free.pop().map(|it| it.0.1) } else { None }
-            .unwrap_or(lanes.len());
-        if shares {
-            free.push(std::cmp::Reverse((track.end, lane)));
-        }
-        lanes.resize_with(lanes.len().max(lane + 1), Vec::new);
-        lanes[lane].push(track);
-    }
-    // Among a build's or a server's hundreds of sampled threads, most hardly run.
-    let samples = |track: &Track| match &track.content {
-        Content::Samples(run) => run.count(),
-        Content::Spans(_) => 0,
-    };
-    if lens.profile.trace().is_none() {
-        lanes.sort_by_cached_key(|lane| std::cmp::Reverse(lane.iter().map(samples).sum::<usize>()));
-        return lanes;
-    }
-    // rustc's first thread only starts the one that compiles.
-    let length = |lane: &Vec<Track>| {
-        lane.iter()
-            .map(|track| (track.end - track.start).saturating_mul(track.depth.min(4) as u64))
-            .max()
-    };
-    if let Some(main) = (0..lanes.len()).rev().max_by_key(|&lane| length(&lanes[lane])) {
-        lanes[..=main].rotate_right(1);
-    }
-    lanes
 }

@@ -1,14 +1,17 @@
 //! Takes compression, archives and text encodings off an input, layer by layer.
 
+mod budget;
+mod zstd;
+
 use super::detect::{self, Kind};
 use super::{Content, Entry, Source, SourceReader, source::read_whole};
 use crate::error::{Error, Result, fail};
 use crate::{limits, profile::Notice};
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+use budget::{Budget, Counting, Salvage};
 use std::cell::Cell;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufReader, Read, Seek};
 use std::rc::Rc;
+use zstd::ZstdFrames;
 
 pub enum Layers<'a> {
     File(Rc<dyn Source>),
@@ -35,62 +38,6 @@ pub fn unwrap_layers(name: &str, input: Layers, read_bare: &mut ReadBare) -> Vec
     match budget.check() {
         Ok(()) => unwrapper.entries,
         Err(error) => vec![Entry { name: name.to_owned(), content: Content::Failed(error) }],
-    }
-}
-
-/// What keeps a small file from unpacking to an endless one.
-#[derive(Default)]
-struct Budget {
-    packed: Cell<u64>,
-    unpacked: Cell<u64>,
-    entries: Cell<usize>,
-}
-
-impl Budget {
-    fn check(&self) -> Result<()> {
-        let allowed = limits::UNPACK_ALLOWANCE + self.packed.get() * limits::UNPACK_RATIO;
-        if self.unpacked.get() > allowed {
-            fail!(
-                "This file unpacks to more than 1 GiB plus {} times its size, which is the limit. \
-                 If it is a real profile, unpack it first.",
-                limits::UNPACK_RATIO
-            );
-        }
-        if self.entries.get() > limits::ARCHIVE_ENTRIES {
-            let limit = crate::profile::grouped(limits::ARCHIVE_ENTRIES);
-            fail!("This archive has more than {limit} files, which is the limit. Unpack it first.");
-        }
-        Ok(())
-    }
-}
-
-struct Counting<'a>(&'a mut dyn Read, &'a Cell<u64>);
-
-impl Read for Counting<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.0.read(buffer)?;
-        self.1.set(self.1.get() + length as u64);
-        Ok(length)
-    }
-}
-
-/// Ends where its decoder fails, so that what came before can still be used.
-struct Salvage<'a> {
-    decoder: Counting<'a>,
-    budget: &'a Budget,
-    failure: Option<io::Error>,
-}
-
-impl Read for Salvage<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.budget.check().map_err(io::Error::other)?;
-        if self.failure.is_some() {
-            return Ok(0);
-        }
-        self.decoder.read(buffer).or_else(|failure| {
-            self.failure = Some(failure);
-            Ok(0)
-        })
     }
 }
 
@@ -231,45 +178,4 @@ impl Unwrapper<'_, '_> {
 
 fn broken_archive(cause: impl std::fmt::Display) -> Error {
     Error(format!("The archive cannot be read to its end ({cause}). Fetch or pack it again."))
-}
-
-/// ruzstd reads one frame, but `zstd -T` and `cat` make files of several.
-struct ZstdFrames<R> {
-    reader: BufReader<R>,
-    frame: FrameDecoder,
-}
-
-impl<R: Read> ZstdFrames<R> {
-    fn new(reader: R) -> Self {
-        Self { reader: BufReader::new(reader), frame: FrameDecoder::new() }
-    }
-}
-
-impl<R: Read> Read for ZstdFrames<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.frame.can_collect() == 0 {
-            if !self.frame.is_finished() {
-                let step = BlockDecodingStrategy::UptoBlocks(1);
-                self.frame.decode_blocks(&mut self.reader, step).map_err(io::Error::other)?;
-                continue;
-            }
-            let stored = self.frame.get_checksum_from_data();
-            if stored.is_some() && stored != self.frame.get_calculated_checksum() {
-                return Err(io::Error::other("wrong checksum"));
-            }
-            if self.reader.fill_buf()?.is_empty() {
-                return Ok(0);
-            }
-            match self.frame.reset(&mut self.reader) {
-                Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                    length,
-                    ..
-                })) => {
-                    io::copy(&mut (&mut self.reader).take(length.into()), &mut io::sink())?;
-                }
-                result => result.map_err(io::Error::other)?,
-            }
-        }
-        self.frame.read(buffer)
-    }
 }

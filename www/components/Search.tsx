@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { adjust, view } from "../state/view.ts";
+
+let onSearchStep: ((forwards: boolean) => void) | undefined;
+
+/** Calls `handler` when Enter is pressed in the search. */
+export function useSearchStep(handler: (forwards: boolean) => void): void {
+  useLayoutEffect(() => {
+    onSearchStep = handler;
+    return () => {
+      if (onSearchStep === handler) onSearchStep = undefined;
+    };
+  });
+}
+
+export function Search(): VNode {
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === "Enter") onSearchStep?.(!event.shiftKey);
+    if (event.key === "Escape") document.querySelector<HTMLElement>("[data-primary]")?.focus();
+  };
+  return (
+    <input
+      type="search"
+      aria-label="Search"
+      placeholder="Search (text or /regex/)"
+      value={view.value.search}
+      onInput={(event) => adjust({ search: event.currentTarget.value })}
+      onKeyDown={onKeyDown}
+    />
+  );
+}

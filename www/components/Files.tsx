@@ -105,6 +105,9 @@ function FileSet({ title, members }: { title: string; members: Profile[] }): VNo
   const others = problems.value
     .filter(({ name }) => name.startsWith(`${title}/`))
     .map((it) => it.upload);
+  // With nothing to compare it with, a role would only puzzle.
+  const isAllShown =
+    members.length === profiles.value.length && used.every(({ role }) => role === "change");
   const [only] = members.length === 1 ? members : [];
   return (
     <li class="card">
@@ -115,7 +118,7 @@ function FileSet({ title, members }: { title: string; members: Profile[] }): VNo
       <p class="muted">
         {used[0]?.outline.formatTitle}, {size(sources)}
       </p>
-      <Roles members={used} name={title} alone />
+      {!isAllShown && <Roles members={used} name={title} alone />}
       {only ? (
         <Notes profile={only} />
       ) : (
@@ -218,6 +221,9 @@ export function Files(): VNode {
           </li>
         ))}
       </ul>
+      {sets.size === 1 && !isDiff.value && (
+        <p class="muted">Drop another recording to see what changed.</p>
+      )}
       {bystanders.length > 0 && (
         <details open={profiles.value.length === 0}>
           <summary>Not profiles: {bystanders.length}</summary>

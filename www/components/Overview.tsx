@@ -115,7 +115,9 @@ function PhaseBars({ phases }: { phases: Finding[] }): VNode {
                   class={`${phase.isAside ? "idle" : ""} ${phase === firstAside ? "apart" : ""}`}
                   style={style}
                   title={`${phase.name}: ${phase.amount}`}
-                />
+                >
+                  <span>{phase.name}</span>
+                </span>
               );
             })}
           </div>

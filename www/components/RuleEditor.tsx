@@ -13,7 +13,11 @@ export function RuleEditor(): VNode {
   const [draft, setDraft] = useState(applied);
   const area = useRef<HTMLTextAreaElement | null>(null);
   useEffect(() => setDraft(applied), [applied]);
-  useEffect(() => area.current?.focus(), []);
+  useEffect(() => {
+    area.current?.focus();
+    // The caret is at the end of the last line, which may be a long one.
+    area.current?.scrollTo({ left: 0 });
+  }, []);
   const errors = useAsync(draft, () => viewer((viewer) => viewer.ruleErrors(draft)));
   const isValid = !errors.isPending && errors.value?.length === 0;
   useEffect(() => {

@@ -4,13 +4,14 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { viewer } from "../engine/pool.ts";
 import { attempt } from "../state/messages.ts";
 import type { Heading, ShownCell, ShownRow, Sort, TableView } from "../wasm/selftime.js";
+import { columns } from "./columns.ts";
 import { isMenuKey } from "./frameMenu.ts";
-import { reveal, useAsync } from "./hooks.ts";
+import { reveal, useAsync, useSize } from "./hooks.ts";
 import { below, type Point } from "./Menu.tsx";
 import { Failure, Name } from "./parts.tsx";
 
 // As in tables.css.
-const [ROW_PX, ROW_END_PX] = [26, 6];
+const ROW_PX = 26;
 /** Rows are fetched in blocks, so that most scrolling needs no answer. */
 const BLOCK = 4;
 
@@ -26,39 +27,20 @@ interface Props {
   empty?: string;
 }
 
-/** A column's least width, and its share of any room that is left. */
-function columnWidth({ id, title }: Heading, isSmall: boolean): [px: number, share: number] {
-  if (id === "name") return [isSmall ? 110 : 200, 1];
-  if (id === "causes") return [240, 0.8];
-  if (id === "place") return [130, 0.35];
-  const isNarrow = id.endsWith("percent") || id === "count";
-  const [narrow, wide] = isSmall ? [58, 80] : [76, title.startsWith("Δ") ? 96 : 84];
-  return [Math.max(isNarrow ? narrow : wide, title.length * 6.2 + (isSmall ? 16 : 24)), 0];
-}
-
-/** The table is given its width, because measuring all rows for it takes as long as laying them out. */
-function tableStyle(headings: Heading[], isSmall: boolean): Record<string, string> {
-  const widths = headings.map((heading) => columnWidth(heading, isSmall));
-  const tracks = widths.map(([px, share]) => (share ? `minmax(${px}px, ${share}fr)` : `${px}px`));
-  const leastPx = widths.reduce((sum, [px]) => sum + px, ROW_END_PX);
-  return { "--columns": tracks.join(" "), minWidth: `${leastPx}px` };
-}
-
-function Cell({
-  cell,
-  heading,
-  detail,
-}: {
+interface CellProps {
   cell: ShownCell;
   heading?: Heading;
+  brief?: string;
   detail?: string;
-}): VNode {
+}
+
+function Cell({ cell, heading, brief, detail }: CellProps): VNode {
   const tone = ["less", "", "more"][cell.sign + 1];
   return (
     <td class={`${heading?.isText ? "text" : "number"} ${tone}`} data-column={heading?.id}>
       {cell.bar > 0 && <span class="fill" style={{ width: `${cell.bar * 100}%` }} />}
       {heading?.id === "name" ? (
-        <Name text={cell.text} title={detail} />
+        <Name text={cell.text} brief={brief} title={detail} />
       ) : (
         <span title={heading?.isText ? cell.text : undefined}>{cell.text}</span>
       )}
@@ -79,13 +61,16 @@ export function Table({
   const [scroller, id] = [useRef<HTMLDivElement | null>(null), useId()];
   const [block, setBlock] = useState(0);
   const first = Math.max(0, block - 2) * BLOCK;
-  const visible = mostRows ?? Math.ceil(Math.max(0.85 * innerHeight, innerHeight - 150) / ROW_PX);
+  const { width, height } = useSize(scroller);
+  const visible = mostRows ?? Math.ceil(height / ROW_PX);
   const count = (block + Math.ceil(visible / BLOCK) + 1) * BLOCK - first;
   const {
     value: shown,
     error,
     isPending,
-  } = useAsync([view, first, count], () => viewer((viewer) => viewer.rows(view, first, count)));
+  } = useAsync([view, first, count], () =>
+    visible > 0 ? viewer((viewer) => viewer.rows(view, first, count)) : undefined,
+  );
   const position = useAsync([view, selected], () =>
     selected ? viewer((viewer) => viewer.rowOf(view, selected)) : undefined,
   ).value;
@@ -135,6 +120,7 @@ export function Table({
     view.sort?.column !== id ? undefined : view.sort.descending ? "descending" : "ascending";
 
   const { headings = [], rows = [], first: start = 0, count: total = 0 } = shown ?? {};
+  const { style, nameCharacters } = columns(headings, mostRows !== undefined, width);
   const isActiveShown =
     position !== undefined && position >= start && position < start + rows.length;
   return (
@@ -152,7 +138,7 @@ export function Table({
         role="grid"
         tabIndex={0}
         hidden={!shown}
-        style={tableStyle(headings, mostRows !== undefined)}
+        style={style}
         aria-label={label}
         aria-busy={isPending}
         aria-rowcount={total + 1}
@@ -202,6 +188,7 @@ export function Table({
                     key={headings[at]?.id}
                     cell={cell}
                     heading={headings[at]}
+                    brief={name.length > nameCharacters ? row.brief : undefined}
                     detail={row.detail}
                   />
                 ))}

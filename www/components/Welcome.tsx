@@ -17,7 +17,7 @@ const RECIPES = [
   [
     "A program, with XRay",
     "Then drop the log together with the program.",
-    'clang++ -O2 -g -fxray-instrument app.cpp -o app && XRAY_OPTIONS="patch_premain=true xray_mode=xray-basic" ./app',
+    'clang++ -O2 -g -fxray-instrument app.cpp -o app &&\nXRAY_OPTIONS="patch_premain=true xray_mode=xray-basic" XRAY_BASIC_OPTIONS=func_duration_threshold_us=0 ./app',
   ],
   [
     "A C++ build",

@@ -6,13 +6,20 @@ import type { Fact } from "../wasm/selftime.js";
 
 const TAIL = 12;
 
+interface NameProps {
+  text: string;
+  /** What is shown, if not the whole text. */
+  brief?: string;
+  title?: string;
+}
+
 /** A name that loses its middle if there is no room: both ends of a path say something. */
-export function Name({ text, title }: { text: string; title?: string }): VNode {
-  const split = text.length > 2 * TAIL ? text.length - TAIL : text.length;
+export function Name({ text, brief = text, title }: NameProps): VNode {
+  const split = brief.length > 2 * TAIL ? brief.length - TAIL : brief.length;
   return (
     <span class="name" title={title ? `${text}\n\n${title}` : text}>
-      <span>{text.slice(0, split)}</span>
-      {split < text.length && <span class="tail">{text.slice(split)}</span>}
+      <span>{brief.slice(0, split)}</span>
+      {split < brief.length && <span class="tail">{brief.slice(split)}</span>}
     </span>
   );
 }

@@ -57,6 +57,14 @@ pub fn generic(function: &str) -> String {
     name + rest
 }
 
+/// For where a function's name has no room: `Map<K, V>::find(K const&)` becomes `Map::find(…)`.
+/// Cutting out its middle instead would mostly leave a namespace and the last parameter.
+pub fn brief(function: &str) -> String {
+    let name = without_parameters(function);
+    let parameters = &function[name.len()..];
+    generic(name) + if parameters.len() > "(int)".len() { "(…)" } else { parameters }
+}
+
 /// What a user wrote: the generic function or constant, with its closures and inner constants.
 pub fn item(path: &str) -> String {
     let mut item = generic(path);

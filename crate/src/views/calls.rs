@@ -76,7 +76,7 @@ impl Calls {
         longest.sort_by(|a, b| (b.spot.to - b.spot.from).total_cmp(&(a.spot.to - a.spot.from)));
         longest.truncate(LONGEST);
 
-        // Whole decades, so that the axis has labels.
+        // Whole decades, and two of them, so that the axis has labels.
         let decade = BUCKETS_PER_DECADE as usize;
         let first =
             counts.iter().position(|&count| count > 0).map_or(0, |first| first / decade * decade);
@@ -84,6 +84,7 @@ impl Calls {
             .iter()
             .rposition(|&count| count > 0)
             .map_or(0, |last| (last / decade + 1) * decade);
+        let first = first.min(end.saturating_sub(2 * decade));
         let tallest = counts.iter().copied().max().unwrap_or(0) as f64;
         let bound = |bucket: usize| unit.format(lower_bound(bucket).round() as i64);
         let bucket = |index: usize| Bucket {

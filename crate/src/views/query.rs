@@ -1,3 +1,4 @@
+use crate::profile::Format;
 use serde::{Deserialize, Serialize};
 
 /// What a row stands for.
@@ -44,6 +45,13 @@ pub struct Filter {
     /// Frames of these names get their keys appended, before the rules apply.
     pub split: Vec<String>,
     pub rules: String,
+}
+
+impl Filter {
+    /// Whether frames are named as functions, and so still say something without their arguments.
+    pub fn has_function_names(&self, format: Format) -> bool {
+        matches!(format, Format::Perf | Format::Folded | Format::Xray) && self.split.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]

@@ -123,6 +123,10 @@ impl Report {
         self.sides().flat_map(|side| &side.files).any(|file| file.format == Format::Summary)
     }
 
+    pub(super) fn has_function_names(&self) -> bool {
+        self.query.grouping == Grouping::Name && self.query.filter.has_function_names(self.format())
+    }
+
     pub fn format(&self) -> Format {
         self.change.files[0].format
     }

@@ -1,5 +1,6 @@
 use super::colour::Colour;
 use crate::profile::FrameKind;
+use crate::rustc::items;
 use crate::views::Fact;
 use serde::{Deserialize, Serialize};
 
@@ -121,7 +122,7 @@ fn fit(name: &str, room: usize) -> String {
 }
 
 /// A name cut to fit, with its kind, and with `suffix` if there is room to spare.
-pub fn label(name: &str, kind: FrameKind, suffix: &str, room: usize) -> String {
+pub fn label(name: &str, is_function: bool, kind: FrameKind, suffix: &str, room: usize) -> String {
     let tag = match kind {
         _ if name.ends_with(']') || room < 12 => "",
         FrameKind::Kernel => " [k]",
@@ -134,7 +135,9 @@ pub fn label(name: &str, kind: FrameKind, suffix: &str, room: usize) -> String {
     } else {
         String::new()
     };
-    format!("{}{tag}{suffix}", fit(name, room - tag.len() - suffix.chars().count()))
+    let room = room - tag.len() - suffix.chars().count();
+    let brief = (is_function && name.chars().nth(room).is_some()).then(|| items::brief(name));
+    format!("{}{tag}{suffix}", fit(brief.as_deref().unwrap_or(name), room))
 }
 
 /// What a tooltip says.

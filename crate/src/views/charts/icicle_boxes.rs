@@ -130,7 +130,7 @@ impl Icicle {
             None if self.name(bar).len() + 14 < room => unit.format(self.bars[bar].total[1]),
             None => String::new(),
         };
-        label(self.name(bar), self.bars[bar].kind, &amount, room)
+        label(self.name(bar), self.report.has_function_names(), self.bars[bar].kind, &amount, room)
     }
 
     fn amount(&self, [base, change]: Pair) -> String {

@@ -82,7 +82,7 @@ impl Layout {
         }
         let height =
             |most: usize| lanes.iter().map(|lane: &Lane| 1 + lane.depth.min(most)).sum::<usize>();
-        let least = if shapes.len() == 1 { 5 } else { 2 };
+        let least = if shapes.len() == 1 { 5 } else { 1 };
         let most = (least..screen_rows)
             .take_while(|&most| height(most) <= screen_rows)
             .last()

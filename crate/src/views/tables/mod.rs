@@ -42,7 +42,7 @@ pub fn causes(row: &Row) -> String {
 
 impl Report {
     pub fn table(&self, kind: &TableKind) -> Result<Table> {
-        Ok(match kind {
+        let mut table = match kind {
             TableKind::Summary => self.summary(),
             TableKind::Latency => self.latency(),
             TableKind::Runs => self.runs()?,
@@ -50,7 +50,9 @@ impl Report {
             TableKind::Brief => self.brief(),
             TableKind::Callers(name) => neighbours::table(self, name, true),
             TableKind::Callees(name) => neighbours::table(self, name, false),
-        })
+        };
+        table.has_function_names = self.has_function_names();
+        Ok(table)
     }
 
     fn sheet(&self, names: Vec<NameId>) -> Sheet<'_> {

@@ -1,6 +1,7 @@
 use super::Cell;
 use crate::error::Result;
 use crate::profile::Unit;
+use crate::rustc::items;
 use crate::views::Search;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,7 @@ impl Column {
 pub struct Table {
     pub unit: Unit,
     pub columns: Vec<Column>,
+    pub(super) has_function_names: bool,
     /// By row: an explanation, or the whole of a shortened name.
     details: Vec<String>,
     aside: Vec<bool>,
@@ -68,6 +70,8 @@ pub struct ShownCell {
 #[serde(rename_all = "camelCase")]
 pub struct ShownRow {
     cells: Vec<ShownCell>,
+    /// The name, for where the whole has no room.
+    brief: Option<String>,
     detail: String,
     is_aside: bool,
 }
@@ -96,6 +100,7 @@ impl Table {
         let mut table = Self {
             unit: unit.clone(),
             columns: Vec::new(),
+            has_function_names: false,
             details,
             aside,
             order,
@@ -172,8 +177,10 @@ impl Table {
 
     pub fn window(&self, first: usize, count: usize) -> Window {
         let columns = self.columns_for_people();
+        // What is left over is often most of the time, and would leave the findings no bar.
+        let findings = || (0..self.aside.len()).filter(|&row| !self.aside[row]);
         let longest = |column: &&Column| match column.has_bar {
-            true => column.cells.iter().map(|cell| cell.number().abs()).fold(0.0, f64::max),
+            true => findings().map(|row| column.cells[row].number().abs()).fold(0.0, f64::max),
             false => 0.0,
         };
         let longest: Vec<f64> = columns.iter().map(longest).collect();
@@ -185,11 +192,13 @@ impl Table {
                 } else {
                     0
                 };
-                let bar = if longest > 0.0 { cell.number().abs() / longest } else { 0.0 };
+                let has_bar = longest > 0.0 && !self.aside[row];
+                let bar = if has_bar { cell.number().abs() / longest } else { 0.0 };
                 ShownCell { text: cell.text(&self.unit, column.is_signed), bar, sign }
             };
             ShownRow {
                 cells: columns.iter().zip(&longest).map(cell).collect(),
+                brief: self.has_function_names.then(|| items::brief(self.name(row))),
                 detail: self.details[row].clone(),
                 is_aside: self.aside[row],
             }

@@ -170,6 +170,7 @@ impl Timeline {
         let selected = viewport.selected.as_ref().and_then(|name| frames.names.find(name));
         let (scale, mut boxes, mut colours) =
             (lens.timeline_scale(), Boxes::default(), std::mem::take(&mut self.colours));
+        let is_function = lens.filter.has_function_names(lens.profile.format);
         for lane in lanes.iter().filter(|_| viewport.to >= self.clock.1) {
             let last =
                 (viewport.first_row + viewport.rows).saturating_sub(lane.top + 1).min(lane.rows);
@@ -206,7 +207,11 @@ impl Timeline {
                     flags,
                 };
                 boxes.add(viewport, painted, |room| {
-                    if piece.is_merged { String::new() } else { label(name, frame.kind, "", room) }
+                    if piece.is_merged {
+                        String::new()
+                    } else {
+                        label(name, is_function, frame.kind, "", room)
+                    }
                 });
             });
         }

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import puppeteer, { type Browser, type ElementHandle, type Page } from "puppeteer-core";
 import { root } from "./shell.ts";
 
-export type BrowserName = "chromium" | "firefox";
+export type BrowserName = "chromium" | "firefox" | "webkit";
 
 export const pageUrl: string = pathToFileURL(join(root, "dist/index.html")).href;
 
@@ -17,16 +17,17 @@ const PROGRAMS: Record<BrowserName, string[]> = {
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   ],
   firefox: ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
+  webkit: ["WebKitWebDriver"],
 };
 
-/** The program named by CHROMIUM or FIREFOX, or else the first that is installed. */
+/** The program named by CHROMIUM, FIREFOX or WEBKIT, or else the first that is installed. */
 export function findBrowser(name: BrowserName): string | undefined {
   const folders = ["", ...(process.env.PATH ?? "").split(delimiter)];
   const paths = PROGRAMS[name].flatMap((program) => folders.map((folder) => join(folder, program)));
   return process.env[name.toUpperCase()] ?? paths.find((path) => existsSync(path));
 }
 
-export function launch(name: BrowserName = "chromium"): Promise<Browser> {
+export function launch(name: Exclude<BrowserName, "webkit"> = "chromium"): Promise<Browser> {
   const executablePath = findBrowser(name);
   if (!executablePath)
     throw new Error(`Install ${name}, or set ${name.toUpperCase()} to its path.`);

@@ -106,7 +106,8 @@ describe("hosting", () => {
       ["rules", `hide ="${evil.slice(0, 10)}"`],
     ]);
     const user = await visit([made("<b>name.folded", `main;${evil} 3\n`)], `${pageUrl}#${link}`);
-    assert.equal((await user.rows())[1][0], evil);
+    assert.equal(await user.page.$eval("tbody .name", (name) => name.title), evil);
+    assert.match((await user.rows())[1][0], /^<img src=x/);
     await user.click("Chart");
     await user.page.mouse.move(...(await user.at(0.5, 2)));
     await user.sees(".tooltip", evil);

@@ -136,4 +136,13 @@ describe("views", () => {
     await user.sees(".status", "leaf  ·  Total: 7 samples");
     assert.ok((await user.page.$eval(".boxes", (it) => it.scrollTop)) > 19 * 99_000);
   });
+
+  test("a function's name that has no room loses its arguments, not its middle", async () => {
+    const name = `ns::Table<${"Long, ".repeat(40)}int>::find(Key const&, long)`;
+    const user = await visit([made("long.folded", `main;${name} 3\nmain;Short<int>::f(long) 2\n`)]);
+    const names = (await user.rows()).map((row) => row[0]);
+    assert.deepEqual(names.slice(1, 3), ["ns::Table<…>::find(…)", "Short<int>::f(long)"]);
+    await user.click("ns::Table");
+    await user.sees(".details h2", name);
+  });
 });

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { contentOf } from "../engine/content.ts";
 import { viewer } from "../engine/pool.ts";
 import { filterOf, report } from "../engine/reports.ts";
 import { download } from "../state/messages.ts";
@@ -40,7 +41,10 @@ function trace(minimumNs: number): Promise<Blob[]> {
 function raw(): Promise<Blob[]> {
   const sources = new Map(sides.value.change.profiles.map(({ upload, host }) => [upload, host]));
   return Promise.all(
-    [...sources].map(([{ file }, host]) => host.call((core) => core.library.exportRaw(file))),
+    [...sources].map(async ([{ file }, host]) => {
+      const content = await contentOf(file);
+      return host.call((core) => core.exportRaw(content));
+    }),
   );
 }
 

@@ -19,6 +19,8 @@ function newViewer(): Host {
 
 let viewerHost = newViewer();
 
+export const workersReadBlobs: Promise<boolean> = viewerHost.call((core) => core.canReadBlobs());
+
 export function viewer<T>(action: (viewer: Remote<Viewer>) => Promise<T>): Promise<T> {
   return viewerHost.call((core) => action(core.viewer));
 }
@@ -53,7 +55,7 @@ export class Pool {
   }
 
   get ready(): Promise<unknown> {
-    return Promise.all([viewerHost.ready, this.#spare?.ready]);
+    return Promise.all([workersReadBlobs, this.#spare?.ready]);
   }
 
   #start(): Host {

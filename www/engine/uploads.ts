@@ -2,6 +2,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import type { Found, ImportOptions } from "../wasm/selftime.js";
+import { contentOf } from "./content.ts";
 import { Ended, type Host } from "./host.ts";
 import { Pool } from "./pool.ts";
 
@@ -54,9 +55,9 @@ async function read(upload: Upload): Promise<void> {
     if (loading.has(upload)) upload.progress.value = bytes;
   });
   try {
-    const { path, file } = upload;
+    const content = await contentOf(upload.file);
     upload.found = await host.call((core) =>
-      core.load(path, file, importOptions.value, onProgress),
+      core.load(upload.path, content, importOptions.value, onProgress),
     );
     upload.canRetry = false;
   } catch (error) {

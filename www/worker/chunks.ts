@@ -60,3 +60,8 @@ export async function* chunks(file: Blob): AsyncGenerator<Uint8Array> {
     cancel();
   }
 }
+
+/** The same for a file that is in memory. */
+export function* pieces(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+}

@@ -7,7 +7,8 @@ import {
   touchMemory,
   Viewer,
 } from "../wasm/selftime.js";
-import { chunks } from "./chunks.ts";
+import { chunks, pieces } from "./chunks.ts";
+import { type Content, canReadBlobs, readerOf, sizeOf } from "./source.ts";
 import { warmUp } from "./warm-up.ts";
 
 const PROGRESS_EVERY_MS = 100;
@@ -31,13 +32,21 @@ export class Core {
     touchMemory(megabytes << 20);
   }
 
+  canReadBlobs(): boolean {
+    return canReadBlobs();
+  }
+
+  exportRaw(file: Content): Blob {
+    return this.library.exportRaw(sizeOf(file), readerOf(file));
+  }
+
   memoryBytes(): number {
     return this.memory.buffer.byteLength;
   }
 
   async load(
     name: string,
-    file: Blob,
+    file: Content,
     options: ImportOptions,
     onProgress: (bytes: number) => void,
   ): Promise<Found[]> {
@@ -49,9 +58,14 @@ export class Core {
     };
     let found: Found[] | undefined;
     let position = 0;
-    const open = (head: Uint8Array) => this.library.open(name, file, head, options, progress);
-    if (file.size === 0) found = open(new Uint8Array());
-    for await (const chunk of chunks(file)) {
+    const readAt = readerOf(file);
+    const read = (start: number, end: number): Uint8Array => {
+      progress(end);
+      return readAt(start, end);
+    };
+    const open = (head: Uint8Array) => this.library.open(name, sizeOf(file), read, head, options);
+    if (sizeOf(file) === 0) found = open(new Uint8Array());
+    for await (const chunk of file instanceof Blob ? chunks(file) : pieces(file)) {
       if (position === 0) found = open(chunk);
       if (found || !this.library.push(chunk)) break;
       position += chunk.length;

@@ -2,6 +2,9 @@
 // while. Reading some profiles ahead of time spares the user's first file both waits, since all
 // workers share the compiled code.
 import type { Library, Query, Viewer } from "../wasm/selftime.js";
+import { readerOf } from "./source.ts";
+
+const OPTIONS = { deduceSiblingCalls: true, keepGoing: true };
 
 function repeat(count: number, text: (index: number) => string): string {
   return Array.from({ length: count }, (_, index) => text(index)).join("");
@@ -25,36 +28,18 @@ function xrayLog(isBasic: boolean): Uint8Array {
   };
   const records = Array.from({ length: 40_000 }, (_, index) => record(index)).flat();
   const header = [isBasic ? 3 : 0x10005, 0, 1e9, 0, 0, 0, 0, 0];
-  const preamble = [
-    0x0f | ((records.length * 4 + 32) << 8),
-    0,
-    0,
-    0,
-    0x101,
-    0,
-    0,
-    0,
-    0x05,
-    0,
-    0,
-    0,
-  ];
+  const extents = 0x0f | ((records.length * 4 + 32) << 8);
+  const [newBuffer, newCpu] = [0x101, 0x05];
+  const preamble = [extents, newBuffer, newCpu].flatMap((word) => [word, 0, 0, 0]);
   return new Uint8Array(new Uint32Array(header.concat(isBasic ? [] : preamble, records)).buffer);
 }
 
 export async function warmUp(library: Library, viewer: Viewer, example: Blob): Promise<void> {
   /** Returns the last profile's id. Its report is number 0. */
   const read = (bytes: Uint8Array, times: number, ...queries: Query[]): number => {
-    const head = bytes.slice(0, 4096);
     let id = 0;
     for (let time = 0; time < times; time++) {
-      library.open(
-        "",
-        new Blob([head]),
-        head,
-        { deduceSiblingCalls: true, keepGoing: true },
-        () => {},
-      );
+      library.open("", bytes.length, readerOf(bytes), bytes, OPTIONS);
       library.push(bytes);
       const [found] = library.finish();
       if (found?.kind !== "profile") throw new Error("A warm-up profile cannot be read.");

@@ -50,6 +50,10 @@ fn text(table: &Table, out: &mut dyn Write) -> io::Result<()> {
         let texts: Vec<String> = [column.title.clone()]
             .into_iter()
             .chain(cells)
+            .map(|text| match column.id == "name" && text.len() > TEXT_WIDTH {
+                true => table.brief(&text).unwrap_or(text),
+                false => text,
+            })
             .map(|text| shorten(&printable(&text), TEXT_WIDTH).into_owned())
             .collect();
         (texts.iter().map(|text| text.chars().count()).max().unwrap_or(0), column.is_text(), texts)

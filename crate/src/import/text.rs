@@ -23,7 +23,7 @@ pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
         return left.iter().zip(right).take_while(|(left, right)| left == right).count();
     };
     let alike = |left: &[u8; 16], right: &[u8; 16]| {
-        u8x16::new(*left).simd_eq(u8x16::new(*right)).to_bitmask()
+        u8x16::from(*left).simd_eq(u8x16::from(*right)).to_bitmask()
     };
     for (at, (left, right)) in left.as_chunks().0.iter().zip(right.as_chunks().0).enumerate() {
         if let bits @ ..0xFFFF = alike(left, right) {

@@ -40,6 +40,10 @@ pub fn function(key: &str) -> Option<String> {
 
 /// `<Vec<u8> as Drop>::drop::<A>` becomes `<Vec as Drop>::drop`.
 pub fn generic(function: &str) -> String {
+    replace_generic_arguments(function, "")
+}
+
+fn replace_generic_arguments(function: &str, replacement: &str) -> String {
     let (mut name, mut rest) = (String::new(), function);
     while let Some((before, inside)) = rest.split_once('<') {
         name.push_str(before);
@@ -48,6 +52,7 @@ pub fn generic(function: &str) -> String {
         let is_operator = name.trim_end_matches('<').ends_with("operator");
         rest = if follows_name && !is_operator && !inside.starts_with("impl ") {
             name.truncate(name.trim_end_matches(':').len());
+            name.push_str(replacement);
             inside.get(scan(inside, |_| false) + 1..).unwrap_or_default()
         } else {
             name.push('<');
@@ -57,12 +62,13 @@ pub fn generic(function: &str) -> String {
     name + rest
 }
 
-/// For where a function's name has no room: `Map<K, V>::find(K const&)` becomes `Map::find(…)`.
+/// For where a function's name has no room: `Map<K, V>::find(K const&)` becomes `Map<…>::find(…)`.
 /// Cutting out its middle instead would mostly leave a namespace and the last parameter.
 pub fn brief(function: &str) -> String {
     let name = without_parameters(function);
     let parameters = &function[name.len()..];
-    generic(name) + if parameters.len() > "(int)".len() { "(…)" } else { parameters }
+    replace_generic_arguments(name, "<…>")
+        + if parameters.len() > "(int)".len() { "(…)" } else { parameters }
 }
 
 /// What a user wrote: the generic function or constant, with its closures and inner constants.

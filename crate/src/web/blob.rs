@@ -1,10 +1,10 @@
-//! Reads and writes the browser's blobs.
+//! Reads the browser's files, and writes blobs.
 
 use crate::import::Source;
 use js_sys::{Array, Function, Uint8Array};
 use std::io::{self, BufWriter, Write};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, FileReaderSync};
+use web_sys::Blob;
 
 fn io_error(error: JsValue) -> io::Error {
     let message = error.unchecked_into::<js_sys::Error>().message();
@@ -13,17 +13,17 @@ fn io_error(error: JsValue) -> io::Error {
     ))
 }
 
-pub struct BlobSource {
-    pub blob: Blob,
+pub struct FileSource {
+    pub size: f64,
+    /// Gives the bytes between two positions.
+    pub read: Function,
     /// Its first bytes, if they have been read already.
     pub head: Vec<u8>,
-    /// Called with the position that has been reached.
-    pub progress: Option<Function>,
 }
 
-impl Source for BlobSource {
+impl Source for FileSource {
     fn size(&self) -> u64 {
-        self.blob.size() as u64
+        self.size as u64
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
@@ -31,17 +31,8 @@ impl Source for BlobSource {
         if end <= self.head.len() as f64 {
             return self.head.read_at(offset, buffer);
         }
-        let read = || {
-            let slice = self.blob.slice_with_f64_and_f64(offset as f64, end)?;
-            let bytes =
-                Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
-            self.progress
-                .as_ref()
-                .map(|progress| progress.call1(&JsValue::NULL, &end.into()))
-                .transpose()?;
-            Ok(bytes)
-        };
-        let bytes = read().map_err(io_error)?;
+        let bytes = self.read.call2(&JsValue::NULL, &(offset as f64).into(), &end.into());
+        let bytes: Uint8Array = bytes.map_err(io_error)?.unchecked_into();
         if bytes.length() as usize != buffer.len() {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }

@@ -1,4 +1,4 @@
-use super::blob::{BlobSource, written};
+use super::blob::{FileSource, written};
 use super::{Answer, all_from_js, pack, to_js};
 use crate::error::Error;
 use crate::export::{chrome, raw};
@@ -125,17 +125,14 @@ impl Library {
     pub fn open(
         &mut self,
         name: String,
-        blob: Blob,
+        size: f64,
+        #[wasm_bindgen(unchecked_param_type = "(start: number, end: number) => Uint8Array")]
+        read: Function,
         head: &Uint8Array,
         options: Ts<ImportOptions>,
-        #[wasm_bindgen(unchecked_param_type = "(position: number) => void")] progress: Function,
     ) -> Answer<Option<Vec<Ts<Found>>>> {
         let head = head.subarray(0, import::HEAD_BYTES as u32).to_vec();
-        match import::open(
-            &name,
-            Rc::new(BlobSource { blob, head, progress: Some(progress) }),
-            options.to_rust()?,
-        ) {
+        match import::open(&name, Rc::new(FileSource { size, read, head }), options.to_rust()?) {
             Opened::Done(entries) => self.shelve(entries).map(Some),
             Opened::Stream(stream) => {
                 self.stream = Some((name, Ok(stream)));
@@ -260,14 +257,15 @@ impl Library {
 
     /// Its notices are those that the file already shows.
     #[wasm_bindgen(js_name = exportRaw)]
-    pub fn export_raw(&self, blob: Blob) -> Answer<Blob> {
+    pub fn export_raw(
+        &self,
+        size: f64,
+        #[wasm_bindgen(unchecked_param_type = "(start: number, end: number) => Uint8Array")]
+        read: Function,
+    ) -> Answer<Blob> {
         written(|out| {
-            raw::write(
-                "",
-                Layers::File(Rc::new(BlobSource { blob, head: Vec::new(), progress: None })),
-                out,
-            )
-            .map(drop)
+            raw::write("", Layers::File(Rc::new(FileSource { size, read, head: Vec::new() })), out)
+                .map(drop)
         })
     }
 }

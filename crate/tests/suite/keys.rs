@@ -155,9 +155,9 @@ fn keys_are_cut_to_their_point() {
 fn functions_become_items_and_modules() {
     assert_eq!(
         items::brief("std::map<int, std::pair<A, B> >::find(Key const&) const"),
-        "std::map::find(…)"
+        "std::map<…>::find(…)"
     );
-    assert_eq!(items::brief("<Vec<u8> as Drop>::drop"), "<Vec as Drop>::drop");
+    assert_eq!(items::brief("<Vec<u8> as Drop>::drop"), "<Vec<…> as Drop>::drop");
     let cases = [
         (
             "a[8ed872671c626741]::b::row::<a[8ed872671c626741]::A, fn() -> u8>::{closure#0}",

@@ -18,7 +18,7 @@ pub const ADDRESS_END: usize = 17;
 #[inline(always)]
 pub fn padded_address(line: &[u8]) -> Option<usize> {
     let [b'\t', field @ .., b' '] = line.first_chunk::<{ ADDRESS_END + 1 }>()? else { return None };
-    let field = u8x16::new(*field);
+    let field = u8x16::from(*field);
     let among = |first: u8, last: u8| {
         let above = field - u8x16::splat(first);
         above.min(u8x16::splat(last - first)).simd_eq(above)

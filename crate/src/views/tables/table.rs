@@ -141,6 +141,11 @@ impl Table {
         self.columns[0].cells[row].as_text()
     }
 
+    /// A shorter form of a name, if the table's names have one.
+    pub fn brief(&self, name: &str) -> Option<String> {
+        self.has_function_names.then(|| items::brief(name))
+    }
+
     pub fn cell(&self, column: &str, row: usize) -> Option<&Cell> {
         self.columns.iter().find(|it| it.id == column).map(|column| &column.cells[row])
     }
@@ -198,7 +203,7 @@ impl Table {
             };
             ShownRow {
                 cells: columns.iter().zip(&longest).map(cell).collect(),
-                brief: self.has_function_names.then(|| items::brief(self.name(row))),
+                brief: self.brief(self.name(row)),
                 detail: self.details[row].clone(),
                 is_aside: self.aside[row],
             }

@@ -1,7 +1,5 @@
 // Builds dist/: the page as one file, and the service worker that keeps it offline when hosted.
-import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { root, run } from "./shell.ts";
 import { wasmEnvironment, wasmTarget } from "./toolchain.ts";
@@ -19,7 +17,4 @@ const config = ["--config", `target.${wasmTarget}.rustflags=${flags}`];
 run("cargo", ["rustc", "--locked", "--profile", "wasm", ...library, ...config], { env });
 const bindgen = ["--locked", "-q", "-p", "selftime-bindgen", "--example", "bindgen"];
 run("cargo", ["run", ...bindgen, "--", module, glue], { env });
-
-const wasm = readFileSync(join(glue, "selftime_bg.wasm"));
-writeFileSync(join(glue, "selftime.wasm.gz"), gzipSync(wasm, { level: 9 }));
 await build({ root, logLevel: "warn" });

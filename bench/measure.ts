@@ -1,9 +1,10 @@
 // Stopwatches: for a command, for the page, and for speedscope.
 import { spawnSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "puppeteer-core";
+import { transformWithOxc } from "vite";
 import { openPage, pick, settle } from "../scripts/browser.ts";
 import { root } from "../scripts/shell.ts";
 
@@ -120,15 +121,14 @@ export async function timeSpeedscope(browser: Browser, path: string): Promise<Sa
   return { ms, megabytes: Number.NaN };
 }
 
-/** The floor for any page: streaming the file in a worker, and doing nothing with it. */
+/** The floor for any page: streaming the file in a worker as the page does, and doing nothing with it. */
 export async function timeReading(browser: Browser, path: string): Promise<Sample> {
   const page = await browser.newPage();
-  const worker = `onmessage = async ({ data: file }) => {
-    const reader = file.stream().getReader({ mode: "byob" });
-    for (let buffer = new ArrayBuffer(2 << 20), left = file.size; left > 0; ) {
-      const { value } = await reader.read(new Uint8Array(buffer));
-      [buffer, left] = [value.buffer, left - value.length];
-    }
+  const reader = join(root, "www/worker/chunks.ts");
+  const { code } = await transformWithOxc(readFileSync(reader, "utf8"), reader);
+  const worker = `${code.replaceAll("export ", "")}
+  onmessage = async ({ data: file }) => {
+    for await (const _ of chunks(file));
     postMessage(0);
   }`;
   await page.setContent(`<input type="file"><script>

@@ -1,7 +1,6 @@
 const CHUNK_BYTES = 2 << 20;
 /** Chromium would otherwise answer with some 64 kB at a time. */
 const LEAST_BYTES = 512 << 10;
-const PATIENCE_MS = 400;
 
 interface Reader {
   read: () => Promise<Uint8Array | undefined>;
@@ -28,36 +27,23 @@ function open(blob: Blob): Reader {
   }
 }
 
-function within<T>(ms: number, promise: Promise<T>): Promise<T | "stalled"> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms, "stalled");
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
+/** Chromium collects a reader that only its own pending read refers to, and that read never ends. */
+const reading = new Set<Reader>();
 
-/**
- * A file's bytes. Each chunk is valid until the next is asked for.
- *
- * Now and then, a read of Chromium's never returns. So this counts bytes instead of waiting for the
- * end, and starts a new stream where one has stalled, with more patience in case the disk is slow.
- */
+/** A file's bytes. Each chunk is valid until the next is asked for. */
 export async function* chunks(file: Blob): AsyncGenerator<Uint8Array> {
-  let [reader, patience] = [open(file), PATIENCE_MS];
-  const cancel = (): void => void reader.cancel().catch(() => {});
+  const reader = open(file);
+  reading.add(reader);
   try {
     for (let position = 0; position < file.size; ) {
-      const chunk = await within(patience, reader.read());
-      if (chunk === "stalled") {
-        cancel();
-        [reader, patience] = [open(file.slice(position)), 2 * patience];
-        continue;
-      }
+      const chunk = await reader.read();
       if (!chunk?.length) throw new Error("The file got shorter while it was being read.");
       position += chunk.length;
       yield chunk;
     }
   } finally {
-    cancel();
+    reading.delete(reader);
+    reader.cancel().catch(() => {});
   }
 }
 

@@ -90,6 +90,8 @@ export function wasmMegabytes(page: Page): Promise<number> {
 /** A new page with the input open, and how long its first table took. */
 export async function loadedPage(browser: Browser, path: string): Promise<[Page, Sample]> {
   const page = await openPage(browser);
+  // The picker is opened first, as a person would, and the page gets ready for a file.
+  await Promise.all([page.waitForFileChooser(), page.click(".drop-zone button")]);
   await pause();
   const ms = await timePick(page, filesOf(path), `document.querySelector("tbody tr")`);
   // Once all of the first view is there, which for an overview takes the keys.

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { pool } from "../engine/uploads.ts";
 import { openPicked } from "../state/intake.ts";
 
 export function Picker({ label, isFolder = false }: { label: string; isFolder?: boolean }): VNode {
@@ -19,6 +20,8 @@ export function Picker({ label, isFolder = false }: { label: string; isFolder?: 
         type="file"
         multiple
         hidden
+        onClick={() => pool.expect()}
+        onCancel={() => pool.refill()}
         onChange={open}
         {...(isFolder && { webkitdirectory: true })}
       />

@@ -7,6 +7,9 @@ import { Host } from "./host.ts";
 /** Each file has a worker of its own up to here. Beyond, they share. */
 const MOST_LIBRARIES = Math.min(16, Math.max(6, navigator.hardwareConcurrency));
 
+/** How much memory a worker touches ahead of need, in MB, and from what size a file is large. */
+const [USUAL_MB, ROOMY_MB, LARGE_BYTES] = [32, 100, 100e6];
+
 /** Counts the viewers that have crashed. What they held has to be made again. */
 export const viewerGeneration = signal(0);
 
@@ -32,6 +35,8 @@ export class Pool {
   readonly #onCrash: (host: Host) => void;
   /** Started ahead of need, so that a drop does not wait for it. */
   #spare: Host | undefined;
+  /** The same for a large file. It is there only while a file is on its way. */
+  #roomy: Host | undefined;
   #warming: Host | undefined;
 
   constructor(onCrash: (host: Host) => void) {
@@ -58,18 +63,31 @@ export class Pool {
     return Promise.all([workersReadBlobs, this.#spare?.ready]);
   }
 
-  #start(): Host {
-    return new Host((host) => {
+  #start(touchedMb = 0): Host {
+    const host = new Host(() => {
       this.#sizes.delete(host);
-      if (host === this.#spare) this.#spare = undefined;
+      this.#claim(host);
       this.#onCrash(host);
     });
+    host.call((core) => core.touchMemory(touchedMb)).catch(() => {});
+    return host;
   }
 
+  #claim(host: Host): void {
+    if (host === this.#spare) this.#spare = undefined;
+    if (host === this.#roomy) this.#roomy = undefined;
+  }
+
+  /** Gets ready for the next file, which may be a long time coming. */
   refill(): void {
-    if (this.#spare || this.#sizes.size >= MOST_LIBRARIES) return;
-    this.#spare = this.#start();
-    this.#spare.call((core) => core.touchMemory(32)).catch(() => {});
+    this.#roomy?.end();
+    this.#roomy = undefined;
+    if (this.#sizes.size < MOST_LIBRARIES) this.#spare ??= this.#start(USUAL_MB);
+  }
+
+  /** The user is dragging or choosing a file, of a size that is not known yet. */
+  expect(): void {
+    if (this.#sizes.size < MOST_LIBRARIES) this.#roomy ??= this.#start(ROOMY_MB);
   }
 
   /** A worker for a file of `size` bytes, other than the `busy` ones. */
@@ -78,8 +96,9 @@ export class Pool {
     const load = (host: Host): number => this.#sizes.get(host)?.reduce((a, b) => a + b, 0) ?? 0;
     const idle = [...this.#sizes.keys()].filter((host) => !busy.includes(host));
     const shared = this.#sizes.size < MOST_LIBRARIES ? [] : idle.sort((a, b) => load(a) - load(b));
-    const host = shared[0] ?? this.#spare ?? this.#start();
-    if (host === this.#spare) this.#spare = undefined;
+    const roomy = size >= LARGE_BYTES ? this.#roomy : undefined;
+    const host = shared[0] ?? roomy ?? this.#spare ?? this.#start();
+    this.#claim(host);
     this.#sizes.set(host, [...(this.#sizes.get(host) ?? []), size]);
     return host;
   }

@@ -1,7 +1,7 @@
 // The ways in: drop, picker, paste, the example, and links.
 import { effect, signal } from "@preact/signals";
 import { EXAMPLES } from "../engine/examples.ts";
-import type { Picked } from "../engine/uploads.ts";
+import { type Picked, pool } from "../engine/uploads.ts";
 import { filesOf, pick } from "./dropped.ts";
 import { openFiles } from "./files.ts";
 import { attempt } from "./messages.ts";
@@ -55,9 +55,12 @@ export function listen(): void {
     if (!hasFiles(event)) return;
     event.preventDefault();
     isDragging.value = true;
+    pool.expect();
   });
   addEventListener("dragleave", (event) => {
-    if (!event.relatedTarget) isDragging.value = false;
+    if (event.relatedTarget || !isDragging.value) return;
+    isDragging.value = false;
+    pool.refill();
   });
   addEventListener("drop", (event) => {
     if (!hasFiles(event)) return;

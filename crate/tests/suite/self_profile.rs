@@ -3,7 +3,8 @@ use crate::support::*;
 use analyzeme::ProfilingData;
 use measureme::{StringComponent, StringId};
 use selftime::export::measureme::results;
-use selftime::views::{Grouping, Query};
+use selftime::import::{self, Entry, Opened, Source};
+use selftime::views::{Grouping, Query, file::Analyst};
 use serde_json::Value;
 
 /// measureme writes its lists in no order.
@@ -211,4 +212,35 @@ fn threads_and_ranges_clip_sums_but_not_calls() {
         (early.get("evaluate_obligation", "count"), early.get("evaluate_obligation", "max")),
         (1, 4_500_000_000)
     );
+}
+
+/// In a browser each read takes a millisecond, however short it is.
+#[test]
+fn long_keys_are_not_all_read_twice_for_their_labels() {
+    struct Counted(Vec<u8>, std::cell::Cell<usize>);
+    impl Source for Counted {
+        fn size(&self) -> u64 {
+            self.0.size()
+        }
+
+        fn read_at(&self, offset: u64, buffer: &mut [u8]) -> std::io::Result<()> {
+            self.1.set(self.1.get() + 1);
+            self.0.read_at(offset, buffer)
+        }
+    }
+    // Each page of the index then points to 15 MB of strings, in 58 pages.
+    let mut writer = Writer::new(METADATA);
+    for call in 0..33_000 {
+        let id = writer.virtual_id("typeck", Some(&format!("{call:900}")));
+        writer.interval("Query", id, 1, call * 10, call * 10 + 3);
+    }
+    let file = std::rc::Rc::new(Counted(writer.finish(), 0.into()));
+    let Opened::Stream(mut stream) = import::open("input", file.clone(), Default::default()) else {
+        panic!("a plain self-profile is streamed")
+    };
+    stream.push(&file.0).unwrap();
+    let profile = only_profile(vec![Entry { name: "input".into(), content: stream.finish() }]);
+    assert!(file.1.get() < 25, "{} reads", file.1.get());
+    let weights = self_weights(&report(&mut Analyst::new("input", profile), &Query::default()));
+    assert_eq!(weights["typeck"], 99_000);
 }

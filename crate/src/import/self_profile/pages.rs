@@ -6,7 +6,9 @@ use crate::{import::Source, limits};
 use std::{collections::VecDeque, rc::Rc};
 
 /// Strings are mostly used soon after they are written, and keys are mostly read in order.
-const LEAST_BYTES: usize = 8 << 20;
+const LEAST_BYTES: usize = 12 << 20;
+/// A page of the index is written after all the strings that it points to, which can be this many.
+const INDEXED_BYTES: u64 = 64 << 20;
 /// But keys refer to paths all over the file, and the store grows by each page that it needs twice.
 const MOST_BYTES: usize = 512 << 20;
 
@@ -27,6 +29,7 @@ pub struct Pages {
     resident: VecDeque<usize>,
     resident_bytes: usize,
     budget: usize,
+    is_loading: bool,
     /// The page that was used last.
     current: usize,
     pub end: u64,
@@ -35,7 +38,16 @@ pub struct Pages {
 impl Pages {
     pub fn new(file: Option<Rc<dyn Source>>) -> Self {
         let (pages, resident, budget) = (Vec::new(), VecDeque::new(), LEAST_BYTES);
-        Self { file, pages, resident, resident_bytes: 0, budget, current: 0, end: 0 }
+        Self {
+            file,
+            pages,
+            resident,
+            resident_bytes: 0,
+            budget,
+            is_loading: true,
+            current: 0,
+            end: 0,
+        }
     }
 
     /// Adds a piece of a page, of which `missing` bytes are yet to come.
@@ -115,8 +127,12 @@ impl Pages {
     }
 
     fn read_again(&mut self, index: usize) -> Result<()> {
-        let Page { length, file_offset, .. } = self.pages[index];
+        let Page { address, length, file_offset, .. } = self.pages[index];
         if let Some(file) = self.file.clone() {
+            // The pages after it are needed next, so none of them may make way for it.
+            if self.is_loading && self.end - address < INDEXED_BYTES.min(3 * self.budget as u64) {
+                self.budget = MOST_BYTES.min(self.budget + length);
+            }
             let mut bytes = self.make_room(length);
             bytes.resize(length, 0);
             if let Err(error) = file.read_at(file_offset, &mut bytes) {
@@ -139,6 +155,6 @@ impl Pages {
             self.pages[index].bytes = Vec::new();
         }
         self.pages.iter_mut().for_each(|page| page.was_read_again = false);
-        (self.resident_bytes, self.budget) = (0, LEAST_BYTES);
+        (self.resident_bytes, self.budget, self.is_loading) = (0, LEAST_BYTES, false);
     }
 }

@@ -30,6 +30,8 @@ export async function loads(browser: Browser, wanted: RegExp): Promise<void> {
   );
   for (const { title, size, input, command, peer, speedscope } of cases(wanted)) {
     const path = input();
+    // Into the system's cache, or the first contender would pay for the disk.
+    timeCommand(["cat", path]);
     const contenders: Record<string, (() => Sample | Promise<Sample>) | undefined> = {
       peer: peer && (() => timeCommand([...peer(), path])),
       speedscope:
@@ -41,7 +43,7 @@ export async function loads(browser: Browser, wanted: RegExp): Promise<void> {
       line: () => pause().then(() => timeCommand([selftime, command, path])),
     };
     const samples = new Map<string, Sample[]>();
-    for (let run = 0; run < (size === "tenfold" ? Math.min(3, RUNS) : RUNS); run++) {
+    for (let run = 0; run < (size === "tenfold" ? 1 : RUNS); run++) {
       for (const [name, time] of Object.entries(contenders)) {
         if (time) samples.set(name, [...(samples.get(name) ?? []), await time()]);
       }

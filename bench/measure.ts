@@ -16,8 +16,10 @@ export interface Sample {
 export const selftime: string = join(root, "target/release/selftime");
 
 export function median(samples: Sample[]): Sample {
-  const middle = (values: number[]): number =>
-    values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+  const middle = (values: number[]): number => {
+    const known = values.filter((value) => !Number.isNaN(value));
+    return known.sort((a, b) => a - b)[known.length >> 1] ?? Number.NaN;
+  };
   return {
     ms: middle(samples.map((it) => it.ms)),
     megabytes: middle(samples.map((it) => it.megabytes)),
@@ -115,7 +117,12 @@ export async function timeSpeedscope(browser: Browser, path: string): Promise<Sa
   const refusal = new Promise<never>((_, reject) => {
     page.once("dialog", (dialog) => reject(new Error(`speedscope says: ${dialog.message()}`)));
   });
+  // On traces it often never finishes. Such a run is left out, which is in its favour.
+  const patience = new Promise<number>((resolve) =>
+    setTimeout(resolve, 12_000, Number.NaN).unref(),
+  );
   const ms = await Promise.race([
+    patience,
     timePick(page, [path], `document.title !== "speedscope"`),
     refusal,
   ]);

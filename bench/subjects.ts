@@ -117,7 +117,8 @@ const SUBJECTS: Subject[] = [
     inputs: {
       small: inputs.xrayLog("fdr-small.xray", `fdr 4000 t ${FLIGHT}`),
       usual: inputs.xrayLog("fdr.xray", `fdr 46500 t ${FLIGHT}`),
-      tenfold: inputs.xrayLog("fdr-x10.xray", `fdr 465000 t ${FLIGHT}`),
+      // One thread: at this length, `llvm-xray` rejects nearly every log of several.
+      tenfold: inputs.xrayLog("fdr-x10.xray", `fdr 1395000 - ${FLIGHT}`),
     },
     command: "account",
     peer: account,

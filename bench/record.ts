@@ -96,12 +96,12 @@ export const xrayProgram = recipe("xray-workload", (path) => {
   shell(`${clang} ${flags} ${root}/tests/fixtures/xray/workload.cpp -o ${path}`);
 });
 
-/** Records until `llvm-xray account` accepts the log: it rejects most that have several threads. */
-export function xrayLog(name: string, args: string): () => string {
+/** Records until `judge` accepts the log: `llvm-xray` rejects most that have several threads. */
+export function xrayLog(name: string, args: string, judge = "llvm-xray-19 account"): () => string {
   return recipe(name, (path) => {
     shell(`for try in $(seq 60); do
       rm -f log.*; XRAY_OPTIONS=xray_logfile_base=log. ${xrayProgram()} ${args} 2> /dev/null
-      if llvm-xray-19 account log.* &> /dev/null; then mv log.* ${path}; exit; fi
+      if ${judge} log.* &> /dev/null; then mv log.* ${path}; exit; fi
     done; exit 1`);
   });
 }

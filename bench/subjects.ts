@@ -13,6 +13,7 @@ export interface Subject {
   /** selftime's command for what the peer does. */
   command: string;
   peer?: () => string[];
+  tooLongForPeer?: Size;
   /** The sizes that speedscope opens. It takes no file over 512 MB, and no trace over 10 MB. */
   speedscope?: Size[];
   /** It is there to check the others, and only its load is timed. */
@@ -117,11 +118,11 @@ const SUBJECTS: Subject[] = [
     inputs: {
       small: inputs.xrayLog("fdr-small.xray", `fdr 4000 t ${FLIGHT}`),
       usual: inputs.xrayLog("fdr.xray", `fdr 46500 t ${FLIGHT}`),
-      // One thread: at this length, `llvm-xray` rejects nearly every log of several.
-      tenfold: inputs.xrayLog("fdr-x10.xray", `fdr 1395000 - ${FLIGHT}`),
+      tenfold: inputs.xrayLog("fdr-x10.xray", `fdr 465000 t ${FLIGHT}`, "true"),
     },
     command: "account",
     peer: account,
+    tooLongForPeer: "tenfold",
   },
   {
     title: "Chrome trace",
@@ -145,7 +146,8 @@ export function cases(wanted: RegExp): Case[] {
   const all = SUBJECTS.flatMap((subject) =>
     SIZES.flatMap((size) => {
       const input = subject.inputs[size];
-      return input ? [{ ...subject, size, input }] : [];
+      const peer = size === subject.tooLongForPeer ? undefined : subject.peer;
+      return input ? [{ ...subject, peer, size, input }] : [];
     }),
   );
   return all.filter(({ title, size }) => wanted.test(`${title}, ${size}`));

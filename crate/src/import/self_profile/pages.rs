@@ -7,10 +7,10 @@ use std::{collections::VecDeque, rc::Rc};
 
 /// Strings are mostly used soon after they are written, and keys are mostly read in order.
 const LEAST_BYTES: usize = 12 << 20;
-/// A page of the index is written after all the strings that it points to, which can be this many.
-const INDEXED_BYTES: u64 = 64 << 20;
 /// But keys refer to paths all over the file, and the store grows by each page that it needs twice.
 const MOST_BYTES: usize = 512 << 20;
+/// A page of the index is written after all the strings that it points to, which can be this many.
+const INDEXED_BYTES: u64 = 64 << 20;
 
 struct Page {
     address: u64,

@@ -79,7 +79,8 @@ impl Ledger {
     fn of(lens: &Lens, grouping: Grouping, owners: &mut Owners) -> Result<Self> {
         let (roles, mut tracker) =
             (Roles::new(lens, grouping), Tracker::new(lens, grouping, owners));
-        let mut ledger = Self { accounts: vec![Account::default(); 2], ..Self::default() };
+        let accounts = vec![Account::default(); FIRST_OWNER as usize];
+        let mut ledger = Self { accounts, ..Self::default() };
         let describe = |node| {
             (
                 roles.of(node),

@@ -6,6 +6,7 @@ use crate::profile::{Id, KeyId, NameId, pair, recent::slot};
 use crate::views::file::{Lens, owners::Owners, walk::walk};
 use crate::views::{Query, Within};
 use foldhash::HashMap;
+use std::cmp::Reverse;
 
 /// Stands for all of a name's keys that are too cheap to list.
 pub const POOLED: KeyId = KeyId(u32::MAX - 1);
@@ -93,9 +94,9 @@ impl Accounts for Slots {
 fn sieve(lens: &Lens, limit: usize) -> Result<(Vec<bool>, i64)> {
     let mut slots = Slots(vec![0; 1 + (1 << SLOT_BITS)]);
     charge(lens, None, None, &mut slots)?;
-    let cheap_up_to =
-        -*slots.0[1..].iter().map(|own| -own).collect::<Vec<_>>().select_nth_unstable(limit).1;
-    Ok((slots.0[1..].iter().map(|&own| own > cheap_up_to).collect(), cheap_up_to))
+    let weights = &slots.0[1..];
+    let cheap_up_to = *weights.to_vec().select_nth_unstable_by_key(limit, |&own| Reverse(own)).1;
+    Ok((weights.iter().map(|&own| own > cheap_up_to).collect(), cheap_up_to))
 }
 
 struct Buckets {

@@ -1,5 +1,6 @@
 // Drives the built page in a real browser, for the tests and the benchmark.
 import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import puppeteer, { type Browser, type ElementHandle, type Page } from "puppeteer-core";
@@ -7,7 +8,9 @@ import { root } from "./shell.ts";
 
 export type BrowserName = "chromium" | "firefox" | "webkit";
 
-export const pageUrl: string = pathToFileURL(join(root, "dist/index.html")).href;
+/** The built page, or the one that SELFTIME_PAGE names. */
+export const pageFolder: string = process.env.SELFTIME_PAGE ?? join(root, "dist");
+export const pageUrl: string = pathToFileURL(join(pageFolder, "index.html")).href;
 
 const PROGRAMS: Record<BrowserName, string[]> = {
   chromium: [
@@ -27,7 +30,21 @@ export function findBrowser(name: BrowserName): string | undefined {
   return process.env[name.toUpperCase()] ?? paths.find((path) => existsSync(path));
 }
 
-export function launch(name: Exclude<BrowserName, "webkit"> = "chromium"): Promise<Browser> {
+/**
+ * A browser inherits the working folder, and with V8's profiling flags it writes a log there for each
+ * worker. So it is started in the system's temporary folder.
+ */
+export async function launch(name: Exclude<BrowserName, "webkit"> = "chromium"): Promise<Browser> {
+  const folder = process.cwd();
+  process.chdir(tmpdir());
+  try {
+    return await start(name);
+  } finally {
+    process.chdir(folder);
+  }
+}
+
+function start(name: Exclude<BrowserName, "webkit">): Promise<Browser> {
   const executablePath = findBrowser(name);
   if (!executablePath)
     throw new Error(`Install ${name}, or set ${name.toUpperCase()} to its path.`);

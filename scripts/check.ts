@@ -1,8 +1,7 @@
 // Every check, on a page that has been built.
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { findBrowser } from "./browser.ts";
-import { root, run } from "./shell.ts";
+import { run } from "./shell.ts";
+import { runPageTests, runRustTests } from "./tests.ts";
 import { wasmEnvironment, wasmTarget } from "./toolchain.ts";
 
 if (!findBrowser("chromium")) {
@@ -26,16 +25,5 @@ run(
 run("npx", ["biome", "ci", "--error-on-warnings"]);
 run("npx", ["tsc"]);
 
-// Other projects' test files are read in place, where there are any.
-const conformance = existsSync(join(root, "../shared/public")) ? ["--include-ignored"] : [];
-run("cargo", ["test", "--locked", "--", ...conformance], { env });
-const journeys = readdirSync(join(root, "tests")).filter((name) => name.endsWith(".test.js"));
-const runner = [
-  "--import",
-  "tsx",
-  "--test",
-  "--test-concurrency=1",
-  "--test-timeout=300000",
-  "--test-reporter=spec",
-];
-run("node", [...runner, ...journeys.map((name) => `tests/${name}`)]);
+runRustTests([]);
+runPageTests([]);

@@ -4,11 +4,10 @@ import { readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { pageUrl } from "../scripts/browser.ts";
-import { root } from "../scripts/shell.ts";
+import { pageFolder, pageUrl } from "../scripts/browser.ts";
 import { kiln, made, shop, useBrowser } from "./support.js";
 
-const built = (name) => join(root, "dist", name);
+const built = (name) => join(pageFolder, name);
 
 describe("hosting", () => {
   const visit = useBrowser();
@@ -34,7 +33,9 @@ describe("hosting", () => {
   before(() => new Promise((resolve) => server.listen(0, "127.0.0.1", resolve)));
   after(() => server.close().closeAllConnections());
 
-  test("the page is one file under 2 MB", () => {
+  test("the page is one file under 2 MB", {
+    skip: process.env.SELFTIME_PAGE && "this is a quick build",
+  }, () => {
     assert.ok(statSync(built("index.html")).size < 2e6);
   });
 

@@ -9,6 +9,10 @@ import "./style/index.css";
 const root = document.getElementById("app") as HTMLElement;
 root.replaceChildren();
 render(<App />, root);
+// Under `npm run dev`, a changed component is painted anew, and the open files stay.
+import.meta.hot?.accept("./components/App.tsx", (changed) => {
+  if (changed) render(<changed.App />, root);
+});
 listen();
 addEventListener("keydown", onShortcut);
 

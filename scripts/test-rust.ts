@@ -1,0 +1,4 @@
+// npm run test:rust -- [NAME…]
+import { runRustTests } from "./tests.ts";
+
+runRustTests(process.argv.slice(2));

@@ -14,9 +14,8 @@ const fuzz = ["--manifest-path", "crate/fuzz/Cargo.toml"];
 run("cargo", ["fmt", "--all", "--check"], { env });
 run("cargo", ["fmt", ...fuzz, "--check"], { env });
 run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", ...denyWarnings], { env });
-run("cargo", ["clippy", "--locked", "--target", wasmTarget, "--all-targets", ...denyWarnings], {
-  env,
-});
+// The tests run natively, so there are none to lint here.
+run("cargo", ["clippy", "--locked", "--target", wasmTarget, ...denyWarnings], { env });
 run(
   "cargo",
   ["clippy", ...fuzz, "--target-dir", env.CARGO_TARGET_DIR ?? "target", ...denyWarnings],

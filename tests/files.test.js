@@ -51,8 +51,8 @@ describe("files", () => {
     const archive = `${scratch}/artifact`;
     execFileSync("tar", ["czf", archive, "-C", fixture("rustc"), "build-before", "src/till.rs"]);
     const user = await visit([archive]);
-    await user.sees(".facts", "Crates2");
-    await user.sees(".files", "Not profiles: 1");
+    await user.sees(".decision", "2 crates, added");
+    await user.sees(".files", "1 other file left out");
     assert.equal(await user.text(".problem"), "");
   });
 
@@ -71,11 +71,7 @@ describe("files", () => {
 
   test("text can be pasted, and two columns are a diff", async () => {
     const user = await visit();
-    await user.page.evaluate(() => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text/plain", "main;old 9 0\nmain;hot 10 40\n");
-      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-    });
+    await user.paste("main;old 9 0\nmain;hot 10 40\n");
     await user.sees(".facts", "19 → 40");
     await user.settle();
     assert.deepEqual((await user.row("old")).slice(0, 3), ["old", "-9", "gone"]);

@@ -17,6 +17,7 @@ describe("hosting", () => {
     "offline.js": built("offline.js"),
     "ci/main.gz": shop("before"),
     "ci/pr.gz": shop("after"),
+    "ci/both": made("both", "main;old 9 0\nmain;hot 10 40\n"),
   };
   const server = createServer((request, response) => {
     site.requests.push(request.url);
@@ -54,6 +55,7 @@ describe("hosting", () => {
       ".facts",
       "2.268 s → 1.881 s",
     );
+    await (await visit([], `${url()}#change=ci/both`)).sees(".facts", "19 → 40");
     await (await visit([], `${url()}#change=missing`)).sees(".failure", "404");
     // Under another name, the same server is another origin.
     const user = await visit([], `${url()}#change=${url("localhost")}elsewhere`);

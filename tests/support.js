@@ -42,6 +42,15 @@ export class Visitor {
     await this.settle();
   }
 
+  async paste(text) {
+    await this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, text);
+    await this.settle();
+  }
+
   async settle() {
     await settle(this.page);
     assert.deepEqual(this.errors, []);

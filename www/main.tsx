@@ -1,9 +1,10 @@
 import { render } from "preact";
 import { App } from "./components/App.tsx";
 import { onShortcut } from "./components/shortcuts.ts";
-import { pool } from "./engine/uploads.ts";
+import { pool } from "./engine/loads.ts";
 import { listen } from "./state/intake.ts";
 import { message } from "./state/messages.ts";
+import { plannerReady } from "./state/planner.ts";
 import "./style/index.css";
 
 const root = document.getElementById("app") as HTMLElement;
@@ -16,7 +17,7 @@ import.meta.hot?.accept("./components/App.tsx", (changed) => {
 listen();
 addEventListener("keydown", onShortcut);
 
-pool.ready.then(
+Promise.all([pool.ready, plannerReady]).then(
   () => performance.mark("ready"),
   (error: Error) => {
     message.value = `selftime needs a current browser, with WebAssembly SIMD: ${error.message}`;

@@ -1,17 +1,36 @@
 //! Every profile format becomes one model, and every view works on that model.
 //!
-//! Imports point one way: `profile` ← `rules`, `rustc` ← `import`, `views` ← `export` ← `web`, `cli`.
+//! A module imports only those that are declared above it.
 
 pub mod error;
-pub mod export;
-pub mod import;
+
 pub mod limits;
+
 pub mod profile;
+
+pub mod import;
+
+pub mod compilers;
+
 pub mod rules;
-pub mod rustc;
+
+pub mod inputs;
+
+pub mod query;
+
+pub mod report;
+
 pub mod views;
+
+pub mod export;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+
 #[cfg(target_arch = "wasm32")]
 mod web;
+
+#[cfg(test)]
+extern crate self as selftime;
+#[cfg(test)]
+mod testing;

@@ -1,10 +1,8 @@
-import { effect } from "@preact/signals";
 import type { VNode } from "preact";
-import { keepReportsOf } from "../engine/reports.ts";
-import { pending, profiles, uploads } from "../state/files.ts";
+import { pending } from "../state/files.ts";
 import { isDragging } from "../state/intake.ts";
 import { message } from "../state/messages.ts";
-import { outlines } from "../state/scene.ts";
+import { listing, plan } from "../state/plan.ts";
 import { Files } from "./Files.tsx";
 import { Help, showHelp } from "./Help.tsx";
 import { Menu } from "./Menu.tsx";
@@ -14,10 +12,11 @@ import { Close, Prose } from "./parts.tsx";
 import { Welcome } from "./Welcome.tsx";
 import { Workspace } from "./Workspace.tsx";
 
-effect(() => keepReportsOf(profiles.value.map((profile) => profile.key)));
-
 export function App(): VNode {
-  const hasFiles = uploads.value.length > 0;
+  const files = listing.value;
+  const hasFiles =
+    files &&
+    [files.groups, files.symbols, files.problems, files.others].some((it) => it.length > 0);
   return (
     <>
       <header class="top">
@@ -35,7 +34,7 @@ export function App(): VNode {
         </button>
       </header>
       <div class="body">
-        {hasFiles && <Files />}
+        {hasFiles && <Files listing={files} />}
         <main>
           {message.value && (
             <div class="banner failure" role="alert">
@@ -45,7 +44,7 @@ export function App(): VNode {
               <Close label="Dismiss" onClick={() => (message.value = "")} />
             </div>
           )}
-          {outlines.value.length > 0 ? <Workspace /> : <Welcome />}
+          {plan.value ? <Workspace plan={plan.value} /> : <Welcome />}
           <Menu />
           <Help />
         </main>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { viewer } from "../engine/pool.ts";
+import { axisTicks } from "../state/charts.ts";
 import type { Extent } from "./BoxCanvas.tsx";
 import { useAsync } from "./hooks.ts";
 
@@ -13,7 +13,7 @@ export function Axis({
   isTimed: boolean;
 }): VNode {
   const ticks = useAsync([from, to, widthPx], async () => {
-    const ticks = await viewer((viewer) => viewer.ticks(from, to, widthPx, isTimed));
+    const ticks = await axisTicks(from, to, widthPx, isTimed);
     return ticks.map(({ at, text }) => ({
       text,
       left: `${((at - from) / (to - from)) * widthPx}px`,

@@ -1,28 +1,23 @@
 import type { VNode } from "preact";
-import { viewer } from "../engine/pool.ts";
-import { filterOf, reportKey } from "../engine/reports.ts";
-import { isDiff, sides } from "../state/scene.ts";
+import { isDiff, type Plan } from "../state/plan.ts";
+import { histogramOf, keyOf } from "../state/reports.ts";
 import { step } from "../state/view.ts";
 import type { Call, Query } from "../wasm/selftime.js";
 import { useAsync } from "./hooks.ts";
 import { Failure, Name } from "./parts.tsx";
-import { wantedSpot } from "./Timeline.tsx";
+import { wantedCall } from "./Timeline.tsx";
 
-function showOnTimeline({ file, spot }: Call): void {
-  wantedSpot.value = { file, spot };
+function showOnTimeline({ file, position }: Call): void {
+  wantedCall.value = { file, position };
   step({ tab: "timeline" });
 }
 
 /** How long the calls of one name took. */
-export function Calls({ name, query }: { name: string; query: Query }): VNode {
-  const side = sides.value.change;
-  const { value, error, isPending } = useAsync([name, reportKey(sides.value, query)], async () => {
-    const asked = { ...query, filter: filterOf(side, query.filter) };
-    const calls = await Promise.all(
-      side.profiles.map(({ host, id }) => host.call((core) => core.library.calls(id, asked, name))),
-    );
-    return viewer((viewer) => viewer.histogram(calls));
-  });
+export function Calls({ plan, name, query }: { plan: Plan; name: string; query: Query }): VNode {
+  const members = plan.sides.change;
+  const { value, error, isPending } = useAsync([name, keyOf(plan, query)], () =>
+    histogramOf(plan, query, name),
+  );
   if (error) return <Failure text={error} />;
   const filled = value?.buckets.filter((bucket) => bucket.height > 0);
   return (
@@ -50,7 +45,7 @@ export function Calls({ name, query }: { name: string; query: Query }): VNode {
                   at {call.start} on {call.thread}
                 </span>
               </span>
-              {side.profiles.length > 1 && <Name text={side.titles[call.file] ?? ""} />}
+              {members.length > 1 && <Name text={members[call.file]?.title ?? ""} />}
               {call.key && <Name text={call.key} />}
               {call.callers.length > 0 && (
                 <span class="callers muted" title={call.callers.join("\n")}>

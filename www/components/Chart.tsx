@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { viewer } from "../engine/pool.ts";
-import type { Report } from "../engine/reports.ts";
+import { chartBar, chartBoxes, chartMatched, chartRows, chartTip } from "../state/charts.ts";
 import { attempt } from "../state/messages.ts";
-import { isDiff } from "../state/scene.ts";
+import { isDiff, type Plan } from "../state/plan.ts";
+import type { Report } from "../state/reports.ts";
 import { adjust, step, view } from "../state/view.ts";
 import type { BarInfo, ChartView, Locator, Step, Viewport } from "../wasm/selftime.js";
 import { BoxCanvas, type Extent, Status } from "./BoxCanvas.tsx";
@@ -50,14 +50,14 @@ function Breadcrumb({ path }: { path: string[] }): VNode {
   );
 }
 
-export function Chart({ report }: { report: Report }): VNode {
+export function Chart({ plan, report }: { plan: Plan; report: Report }): VNode {
   const { zoom, inverted, selfColours, search, select } = view.value;
   const chart: ChartView = { report: report.id, style: { inverted, bySelf: selfColours } };
   const scroller = useRef<HTMLDivElement | null>(null);
-  const locate = (locator: Locator) => viewer((viewer) => viewer.chartBar(chart, locator));
-  const rows = useAsync(chart, () => viewer((viewer) => viewer.chartRows(chart))).value ?? 0;
+  const locate = (locator: Locator) => chartBar(chart, locator);
+  const rows = useAsync(chart, () => chartRows(chart)).value ?? 0;
   const matched = useAsync([chart, search], () =>
-    search ? viewer((viewer) => viewer.chartMatched(chart, search)) : undefined,
+    search ? chartMatched(chart, search) : undefined,
   ).value;
   const zoomed = useAsync([report.id, inverted, zoom], () => locate({ path: zoom })).value;
   const [extent, setExtent] = useState<Extent>([0, 1]);
@@ -103,7 +103,7 @@ export function Chart({ report }: { report: Report }): VNode {
   });
   const menu = ({ path }: BarInfo, point: Point): void => {
     const name = path.at(-1);
-    if (name) openFrameMenu(name, report.query.grouping ?? "name", point);
+    if (name) openFrameMenu(plan, name, report.query.grouping ?? "name", point);
   };
 
   const onKey = (event: KeyboardEvent): boolean => {
@@ -141,9 +141,9 @@ export function Chart({ report }: { report: Report }): VNode {
         outlined={cursor && { ...cursor, row: cursor.path.length }}
         boxes={async (viewport) => {
           Object.assign(chartOnScreen, { chart, viewport });
-          return [await viewer((viewer) => viewer.chartBoxes(chart, viewport))];
+          return [await chartBoxes(chart, viewport)];
         }}
-        tip={({ position, row }) => viewer((viewer) => viewer.chartTip(chart, position, row))}
+        tip={({ position, row }) => chartTip(chart, position, row)}
         onClick={(at) => choose(() => ({ at }))}
         onDoubleClick={() =>
           choose(

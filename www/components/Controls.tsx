@@ -1,20 +1,11 @@
 // The choices above a view. Each shows only where the data offers it.
+
 import type { VNode } from "preact";
-import { importOptions } from "../engine/uploads.ts";
-import { profiles, reopen } from "../state/files.ts";
+import { importOptions, setImportOptions } from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
-import {
-  choices,
-  crates,
-  filter,
-  grouping,
-  groupings,
-  isDiff,
-  outlines,
-  tab,
-} from "../state/scene.ts";
+import { isDiff, type Plan } from "../state/plan.ts";
 import { step, type View, view } from "../state/view.ts";
-import type { Choice, Grouping, ImportOptions } from "../wasm/selftime.js";
+import type { Choice, Grouping, ImportOptions, Several } from "../wasm/selftime.js";
 import { Toggle } from "./parts.tsx";
 
 const GROUPINGS: Record<Grouping, string> = {
@@ -33,12 +24,14 @@ interface SelectProps {
   label: string;
   value: string | undefined;
   options: Choice[];
-  all?: boolean;
+  /** The title of the empty choice, if there is one. */
+  none?: string;
   change: (value: string) => Partial<View>;
 }
 
-function Select({ label, value = "", options, all, change }: SelectProps): VNode | null {
-  if (options.length < 2) return null;
+function Select({ label, value = "", options, none, change }: SelectProps): VNode | null {
+  // A choice that has been made can always be taken back.
+  if (options.length < 2 && !(none && value)) return null;
   return (
     <label class="field">
       {label}
@@ -47,7 +40,7 @@ function Select({ label, value = "", options, all, change }: SelectProps): VNode
         value={value}
         onChange={(event) => step(change(event.currentTarget.value))}
       >
-        {all && <option value="">all</option>}
+        {none && <option value="">{none}</option>}
         {options.map((option) => (
           <option key={option.value} value={option.value}>
             {option.title}
@@ -81,11 +74,7 @@ function XrayOption({
   title: string;
   children: string;
 }): VNode {
-  const change = (on: boolean): void => {
-    importOptions.value = { ...importOptions.value, [name]: on };
-    const logs = profiles.value.filter((profile) => profile.outline.format === "xray");
-    attempt(() => reopen([...new Set(logs.map((profile) => profile.upload))]));
-  };
+  const change = (on: boolean): void => attempt(() => setImportOptions({ [name]: on }));
   return (
     <Toggle checked={importOptions.value[name]} title={title} onChange={change}>
       {children}
@@ -93,51 +82,71 @@ function XrayOption({
   );
 }
 
-export function Controls(): VNode {
-  const shown = tab.value;
+const SEVERAL: Record<Several, string> = { runs: "runs, to average", parts: "parts, to add" };
+
+/** Overrules what several files on one side are taken for. */
+export function SeveralSwitch({ plan }: { plan: Plan }): VNode {
+  const options = plan.menus.several.map((value) => ({ value, title: SEVERAL[value] }));
+  const value = options.find(({ value }) => value === view.value.as)?.value;
+  return (
+    <Select
+      label="Files are"
+      none="as detected"
+      value={value}
+      options={options}
+      change={(as) => ({ as, crate: "" })}
+    />
+  );
+}
+
+export function Controls({ plan }: { plan: Plan }): VNode {
+  const {
+    tab: shown,
+    menus,
+    query: { filter, grouping },
+  } = plan;
   const isGrouped = ["summary", "runs", "chart"].includes(shown);
-  const { threads, processes, events } = choices.value;
-  const byOptions = groupings.value.map((value) => ({ value, title: GROUPINGS[value] }));
-  const crateOptions = crates.value.map((value) => ({ value, title: value }));
-  const format = outlines.value[0]?.format;
+  const { threads, processes, events } = menus;
+  const byOptions = menus.groupings.map((value) => ({ value, title: GROUPINGS[value] }));
+  const crateOptions = menus.parts.map((value) => ({ value, title: value }));
   return (
     <div class="controls">
       {isGrouped && (
         <Select
           label="By"
-          value={grouping.value}
+          value={grouping}
           options={byOptions}
           change={(by) => ({ by, select: "", sort: "", zoom: [] })}
         />
       )}
       <Select
-        label={format === "self-profile" ? "Crate" : "File"}
-        all
-        value={view.value.crate}
+        label={plan.partLabel}
+        none="all"
+        value={menus.part}
         options={crateOptions}
         change={(crate) => ({ crate, thread: "", from: "", to: "" })}
       />
       <Select
         label="Event"
-        value={filter.value.event}
+        value={filter?.event}
         options={events}
         change={(event) => ({ event })}
       />
       <Select
         label="Process"
-        all
-        value={filter.value.process}
+        none="all"
+        value={filter?.process}
         options={processes}
         change={(process) => ({ process, thread: "" })}
       />
       <Select
         label="Thread"
-        all
-        value={filter.value.thread}
+        none="all"
+        value={filter?.thread}
         options={threads}
         change={(thread) => ({ thread, process: "" })}
       />
-      {isGrouped && grouping.value === "key" && (
+      {isGrouped && grouping === "key" && (
         <Flag name="wholeKeys" title="Do not shorten keys to their point">
           Whole keys
         </Flag>
@@ -162,7 +171,7 @@ export function Controls(): VNode {
           Recursive calls only
         </Flag>
       )}
-      {shown === "latency" && format === "xray" && (
+      {menus.features.exitMatching && (
         <>
           <XrayOption name="deduceSiblingCalls" title="Close the calls that an exit skips">
             Deduce sibling calls

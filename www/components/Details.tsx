@@ -1,9 +1,9 @@
 // The panel for the selected row or box.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { viewer } from "../engine/pool.ts";
-import type { Report } from "../engine/reports.ts";
-import { groupings, hasStacks, outlines, queryFor, type Tab } from "../state/scene.ts";
+import { type Plan, queryFor } from "../state/plan.ts";
+import { type Report, rowNamed } from "../state/reports.ts";
 import { adjust, step } from "../state/view.ts";
 import type { Grouping, ShownRow, Sort } from "../wasm/selftime.js";
 import { Calls } from "./Calls.tsx";
@@ -12,12 +12,21 @@ import { plainTable } from "./MainTable.tsx";
 import { Close, Failure, Prose } from "./parts.tsx";
 import { Table } from "./Table.tsx";
 
-function Keys({ name, grouping }: { name: string; grouping: Grouping }): VNode {
+interface RowProps {
+  plan: Plan;
+  name: string;
+  grouping: Grouping;
+}
+
+function Keys({ plan, name, grouping }: RowProps): VNode {
   const {
     value: report,
     error,
     isPending,
-  } = useReport(queryFor({ grouping: "key", within: { grouping, name }, wholeKeys: false }));
+  } = useReport(
+    plan,
+    queryFor(plan, { grouping: "key", within: { grouping, name }, wholeKeys: false }),
+  );
   const [chosen, choose] = useState<ShownRow | undefined>(undefined);
   const [sort, setSort] = useState<Sort | undefined>(undefined);
   const key = chosen?.cells[0]?.text;
@@ -40,8 +49,8 @@ function Keys({ name, grouping }: { name: string; grouping: Grouping }): VNode {
   );
 }
 
-function Neighbours({ name, grouping }: { name: string; grouping: Grouping }): VNode {
-  const { value: report, isPending } = useReport(queryFor({ grouping, stacks: true }));
+function Neighbours({ plan, name, grouping }: RowProps): VNode {
+  const { value: report, isPending } = useReport(plan, queryFor(plan, { grouping, stacks: true }));
   const sections = [
     ["Callers", { callers: name }, "Nothing calls it."],
     ["Callees", { callees: name }, "It calls nothing."],
@@ -67,23 +76,13 @@ function Neighbours({ name, grouping }: { name: string; grouping: Grouping }): V
   );
 }
 
-export function Details({ name, main, tab }: { name: string; main: Report; tab: Tab }): VNode {
+export function Details({ plan, name, main }: { plan: Plan; name: string; main: Report }): VNode {
   const grouping = main.query.grouping ?? "name";
   const summary = plainTable(main, "summary");
   // Undefined for a box that is no row, such as the cause under a source item.
-  const { value: row } = useAsync([main.id, name], async () => {
-    const position = await viewer((viewer) => viewer.rowOf(summary, name));
-    return position === undefined
-      ? undefined
-      : (await viewer((viewer) => viewer.rows(summary, position, 1))).rows[0];
-  });
+  const { value: row } = useAsync([main.id, name], () => rowNamed(summary, name));
   const isRow = row?.cells[0]?.text === name;
-  const hasKeys =
-    groupings.value.includes("key") &&
-    !["key", "crate"].includes(grouping) &&
-    (grouping !== "module" || outlines.value[0]?.format === "self-profile");
-  const hasCallers =
-    hasStacks.value && (grouping === "name" || (grouping === "module" && !hasKeys));
+  const { rowKeys, rowCallers } = plan.menus.features;
   return (
     <section class="details" aria-label="Selection">
       <div class="line">
@@ -103,9 +102,9 @@ export function Details({ name, main, tab }: { name: string; main: Report; tab: 
           Look at this one alone
         </button>
       )}
-      {tab === "latency" && <Calls name={name} query={main.query} />}
-      {isRow && hasKeys && tab !== "latency" && <Keys key={name} name={name} grouping={grouping} />}
-      {hasCallers && tab !== "latency" && <Neighbours name={name} grouping={grouping} />}
+      {plan.tab === "latency" && <Calls plan={plan} name={name} query={main.query} />}
+      {isRow && rowKeys && <Keys key={name} plan={plan} name={name} grouping={grouping} />}
+      {rowCallers && <Neighbours plan={plan} name={name} grouping={grouping} />}
     </section>
   );
 }

@@ -1,54 +1,24 @@
 import type { VNode } from "preact";
-import { contentOf } from "../engine/content.ts";
-import { viewer } from "../engine/pool.ts";
-import { filterOf, report } from "../engine/reports.ts";
+import { exportFolded, exportRaw, exportSvg, exportTable, exportTrace } from "../state/exports.ts";
 import { download } from "../state/messages.ts";
-import { filter, hasStacks, outlines, query, queryFor, sides, tab } from "../state/scene.ts";
+import type { Plan } from "../state/plan.ts";
 import type { TableFormat } from "../wasm/selftime.js";
 import { chartOnScreen } from "./Chart.tsx";
 import { mainTable } from "./MainTable.tsx";
 import { below, type MenuItem, openMenu } from "./Menu.tsx";
 
-async function table(format: TableFormat): Promise<Blob> {
-  const { id } = await report(sides.value, query.value);
-  return viewer((viewer) => viewer.exportTable(mainTable(id, tab.value), format));
-}
-
-async function folded(): Promise<Blob[]> {
-  const { id } = await report(sides.value, queryFor({ stacks: true }));
-  return [await viewer((viewer) => viewer.exportFolded(id))];
-}
-
 async function svg(): Promise<Blob[]> {
   const { chart, viewport } = chartOnScreen;
-  return chart && viewport ? [await viewer((viewer) => viewer.exportSvg(chart, viewport))] : [];
+  return chart && viewport ? [await exportSvg(chart, viewport)] : [];
 }
 
-function trace(minimumNs: number): Promise<Blob[]> {
-  const side = sides.value.change;
-  const parts = side.profiles.map(({ host, id }, position) => {
-    const process = {
-      title: side.titles[position] ?? "",
-      position,
-      count: side.profiles.length,
-      minimumNs,
-    };
-    return host.call((core) => core.library.exportTrace(id, filterOf(side, filter.value), process));
-  });
-  return Promise.all(parts);
-}
-
-function raw(): Promise<Blob[]> {
-  const sources = new Map(sides.value.change.profiles.map(({ upload, host }) => [upload, host]));
-  return Promise.all(
-    [...sources].map(async ([{ file }, host]) => {
-      const content = await contentOf(file);
-      return host.call((core) => core.exportRaw(content));
-    }),
-  );
-}
-
-function items(): MenuItem[] {
+function items(plan: Plan): MenuItem[] {
+  const {
+    tab,
+    menus: { features },
+  } = plan;
+  const table = (format: TableFormat): Promise<Blob> =>
+    exportTable(plan, (report) => mainTable(report, tab), format);
   const save = (label: string, name: string, make: () => Promise<Blob[]>): MenuItem => ({
     label,
     hint: name.slice(name.indexOf(".")),
@@ -62,10 +32,9 @@ function items(): MenuItem[] {
     label: "Copy the table as Markdown",
     run: () => navigator.clipboard.write([new ClipboardItem({ "text/plain": markdown() })]),
   };
-  const hasCalls = outlines.value.every((outline) => outline.hasCalls && outline.isTimed);
   const offers: [boolean, MenuItem[]][] = [
     [
-      !["chart", "timeline"].includes(tab.value),
+      !["chart", "timeline"].includes(tab),
       [
         saveTable("Table as CSV", "csv", "csv"),
         saveTable("Table as JSON", "json", "json"),
@@ -73,29 +42,34 @@ function items(): MenuItem[] {
         copy,
       ],
     ],
-    [tab.value === "chart", [save("Chart as SVG", "selftime.svg", svg)]],
-    [hasStacks.value, [save("Folded stacks", "selftime.folded", folded)]],
+    [tab === "chart", [save("Chart as SVG", "selftime.svg", svg)]],
     [
-      hasCalls,
+      features.stacks,
+      [save("Folded stacks", "selftime.folded", async () => [await exportFolded(plan)])],
+    ],
+    [
+      features.traceExport,
       [
-        save("Chrome trace", "selftime.trace.json", () => trace(0)),
-        save("Chrome trace, spans from 100 µs", "selftime.trace.json", () => trace(1e5)),
+        save("Chrome trace", "selftime.trace.json", () => exportTrace(plan, 0)),
+        save("Chrome trace, spans from 100 µs", "selftime.trace.json", () =>
+          exportTrace(plan, 1e5),
+        ),
       ],
     ],
     [
-      outlines.value[0]?.format === "perf",
-      [save("All samples in HHVM’s raw form", "selftime.raw.txt", raw)],
+      features.rawExport,
+      [save("All samples in HHVM’s raw form", "selftime.raw.txt", () => exportRaw(plan))],
     ],
   ];
   return offers.flatMap(([isOffered, items]) => (isOffered ? items : []));
 }
 
-export function Export(): VNode {
+export function Export({ plan }: { plan: Plan }): VNode {
   return (
     <button
       type="button"
       aria-haspopup="menu"
-      onClick={({ currentTarget }) => openMenu("Export", items(), below(currentTarget))}
+      onClick={({ currentTarget }) => openMenu("Export", items(plan), below(currentTarget))}
     >
       Export
     </button>

@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { viewer } from "../engine/pool.ts";
-import type { Report } from "../engine/reports.ts";
 import { anticipate } from "../state/anticipate.ts";
-import type { Tab } from "../state/scene.ts";
+import type { Plan } from "../state/plan.ts";
+import { type Report, rowsOf } from "../state/reports.ts";
 import { adjust, view } from "../state/view.ts";
-import type { TableView } from "../wasm/selftime.js";
+import type { Tab, TableView } from "../wasm/selftime.js";
 import { openFrameMenu } from "./frameMenu.ts";
 import { useAsync } from "./hooks.ts";
 import { Table } from "./Table.tsx";
@@ -28,7 +27,7 @@ export function plainTable(report: Report, kind: TableView["kind"]): TableView {
 
 function Artifacts({ report }: { report: Report }): VNode | null {
   const table = plainTable(report, "artifacts");
-  const count = useAsync(table, () => viewer((viewer) => viewer.rows(table, 0, 0))).value?.all;
+  const count = useAsync(table, () => rowsOf(table, 0, 0)).value?.all;
   if (!count) return null;
   return (
     <details class="artifacts">
@@ -38,7 +37,8 @@ function Artifacts({ report }: { report: Report }): VNode | null {
   );
 }
 
-export function MainTable({ report, tab }: { report: Report; tab: Tab }): VNode {
+export function MainTable({ plan, report }: { plan: Plan; report: Report }): VNode {
+  const { tab } = plan;
   const grouping = report.query.grouping ?? "name";
   useEffect(() => (grouping === "name" ? anticipate() : undefined), [report.id]);
   return (
@@ -52,7 +52,7 @@ export function MainTable({ report, tab }: { report: Report; tab: Tab }): VNode 
         }
         selected={view.value.select}
         onSelect={(select) => adjust({ select })}
-        onMenu={(name, point) => openFrameMenu(name, grouping, point)}
+        onMenu={(name, point) => openFrameMenu(plan, name, grouping, point)}
       />
       {tab === "summary" && <Artifacts report={report} />}
     </div>

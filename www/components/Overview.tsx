@@ -1,22 +1,19 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { viewer } from "../engine/pool.ts";
-import { type Report, report, reportKey } from "../engine/reports.ts";
 import { anticipate } from "../state/anticipate.ts";
-import { groupings, isDiff, queryFor, sides } from "../state/scene.ts";
+import { isDiff, type Plan, queryFor } from "../state/plan.ts";
+import { keyOf, overviewOf, type Report, reportOf } from "../state/reports.ts";
 import { step } from "../state/view.ts";
 import type { Finding, Overview as Findings, Grouping } from "../wasm/selftime.js";
 import { type Loaded, useAsync } from "./hooks.ts";
 import { Command, Facts, Failure, Name, Prose } from "./parts.tsx";
 import { RECORD_BUILD } from "./Welcome.tsx";
 
-function useFindings(grouping: Grouping, isWanted: boolean): Loaded<Findings> {
-  const [shown, query] = [sides.value, queryFor({ grouping })];
-  const ask = async (): Promise<Findings> => {
-    const { id } = await report(shown, query);
-    return viewer((viewer) => viewer.overview(id));
-  };
-  return useAsync([isWanted, reportKey(shown, query)], () => (isWanted ? ask() : undefined));
+function useFindings(plan: Plan, grouping: Grouping, isWanted: boolean): Loaded<Findings> {
+  const query = queryFor(plan, { grouping });
+  return useAsync([isWanted, keyOf(plan, query)], () =>
+    isWanted ? reportOf(plan, query).then(overviewOf) : undefined,
+  );
 }
 
 function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] }): VNode {
@@ -88,6 +85,11 @@ function Section({
           {isDiff.value ? "Nothing changed by enough to stand out." : "Nothing here took any time."}
         </p>
       )}
+      {value?.remark && (
+        <p class="muted">
+          <Prose text={value.remark} />
+        </p>
+      )}
       {!value && !error && <p class="muted">Reading…</p>}
     </section>
   );
@@ -127,14 +129,17 @@ function PhaseBars({ phases }: { phases: Finding[] }): VNode {
   );
 }
 
-export function Overview({ names }: { names: Report }): VNode {
-  const phases = useFindings("phase", true);
-  const steps = useAsync(names.id, () => viewer((viewer) => viewer.overview(names.id)));
+export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode {
+  const phases = useFindings(plan, "phase", true);
+  const steps = useAsync(names.id, () => overviewOf(names));
   // Keys are read after the first figures are up, so that those come no later for it.
   const isUp = Boolean(phases.value && steps.value);
-  const [hasKeys, isBuild] = [groupings.value.includes("item"), groupings.value.includes("crate")];
-  const crates = useFindings("crate", isUp && isBuild);
-  const items = useFindings("item", isUp && hasKeys);
+  const [hasKeys, isBuild] = [
+    plan.menus.groupings.includes("item"),
+    plan.menus.groupings.includes("crate"),
+  ];
+  const crates = useFindings(plan, "crate", isUp && isBuild);
+  const items = useFindings(plan, "item", isUp && hasKeys);
   const isWhole = isUp && !items.isPending;
   useEffect(() => (isWhole ? anticipate() : undefined), [isWhole, names.id]);
   const diff = isDiff.value;
@@ -159,8 +164,10 @@ export function Overview({ names }: { names: Report }): VNode {
           <section>
             <h2>Which of your functions is it?</h2>
             <p>
-              This profile has no keys, so it names compiler steps but not your code. Record it
-              again with keys:
+              {diff
+                ? "One side or both have no keys, so the diff names"
+                : "This recording has no keys, so it names"}{" "}
+              compiler steps but not your code. Record it again with keys:
             </p>
             <Command text={RECORD_BUILD} />
           </section>

@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { pool } from "../engine/uploads.ts";
-import { openPicked } from "../state/intake.ts";
+import { expectFile, expectNoFile, openPicked } from "../state/intake.ts";
 
 export function Picker({ label, isFolder = false }: { label: string; isFolder?: boolean }): VNode {
   const input = useRef<HTMLInputElement | null>(null);
@@ -20,8 +19,8 @@ export function Picker({ label, isFolder = false }: { label: string; isFolder?: 
         type="file"
         multiple
         hidden
-        onClick={() => pool.expect()}
-        onCancel={() => pool.refill()}
+        onClick={expectFile}
+        onCancel={expectNoFile}
         onChange={open}
         {...(isFolder && { webkitdirectory: true })}
       />

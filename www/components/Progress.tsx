@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { closeUploads, pending } from "../state/files.ts";
+import { cancel, pending } from "../state/files.ts";
 import { Name } from "./parts.tsx";
 
 export function Progress(): VNode {
@@ -19,7 +19,7 @@ export function Progress(): VNode {
         value={read}
         max={sum(all.map(({ file }) => file.size)) || 1}
       />
-      <button type="button" onClick={() => closeUploads(all)}>
+      <button type="button" onClick={cancel}>
         Cancel
       </button>
     </div>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { viewer } from "../engine/pool.ts";
 import { download } from "../state/messages.ts";
+import { ruleErrors, ruleLanguage } from "../state/rules.ts";
 import { step, view } from "../state/view.ts";
 import { useAsync } from "./hooks.ts";
 import { Picker } from "./Pickers.tsx";
@@ -18,14 +18,14 @@ export function RuleEditor(): VNode {
     // The caret is at the end of the last line, which may be a long one.
     area.current?.scrollTo({ left: 0 });
   }, []);
-  const errors = useAsync(draft, () => viewer((viewer) => viewer.ruleErrors(draft)));
+  const errors = useAsync(draft, () => ruleErrors(draft));
   const isValid = !errors.isPending && errors.value?.length === 0;
   useEffect(() => {
     if (!isValid || draft === view.peek().rules) return;
     const timer = setTimeout(() => step({ rules: draft }), APPLY_AFTER_MS);
     return () => clearTimeout(timer);
   }, [draft, isValid]);
-  const verbs = useAsync(0, () => viewer((viewer) => viewer.language())).value?.verbs;
+  const verbs = useAsync(0, ruleLanguage).value?.verbs;
   const lines = draft.split("\n").map((_, at) => at + 1);
   const rows = Math.max(6, lines.length + 1);
   return (

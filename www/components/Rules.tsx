@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import { viewer } from "../engine/pool.ts";
+import { rangeText } from "../state/charts.ts";
 import { attempt } from "../state/messages.ts";
-import { filter, hasStacks, outlines, range } from "../state/scene.ts";
+import { type Plan, range } from "../state/plan.ts";
+import { ruleLanguage } from "../state/rules.ts";
 import { addRules, step, view } from "../state/view.ts";
 import type { Headline } from "../wasm/selftime.js";
 import { isEditingRules } from "./frameMenu.ts";
@@ -31,7 +32,7 @@ function Chip({
 }
 
 async function offerPresets(button: Element): Promise<void> {
-  const { presets } = await viewer((viewer) => viewer.language());
+  const { presets } = await ruleLanguage();
   const items = presets.map(({ name, text }) => ({
     label: name,
     hint: text.slice(2).split(/[.,\n]/)[0],
@@ -41,6 +42,7 @@ async function offerPresets(button: Element): Promise<void> {
 }
 
 interface RulesProps {
+  plan: Plan;
   headline?: Headline;
   hasFailed: boolean;
   /** The controls that share the row. */
@@ -48,13 +50,10 @@ interface RulesProps {
 }
 
 /** Everything that narrows the view, as chips. */
-export function Rules({ headline, hasFailed, children }: RulesProps): VNode {
+export function Rules({ plan, headline, hasFailed, children }: RulesProps): VNode {
   const { rules, split } = view.value;
-  const [span, isTimed] = [range.value, outlines.value[0]?.isTimed ?? true];
-  const rangeText = useAsync(
-    span,
-    () => span && viewer((viewer) => viewer.rangeText(...span, isTimed)),
-  ).value;
+  const [span, hasStacks] = [range.value, plan.menus.features.stacks];
+  const spanText = useAsync(span, () => span && rangeText(span, plan.isTimed)).value;
   const without = (line: number): void => {
     const kept = rules.split("\n").filter((_, at) => at + 1 !== line);
     step({ rules: kept.some((text) => /^\s*[^#\s]/.test(text)) ? kept.join("\n") : "" });
@@ -63,7 +62,7 @@ export function Rules({ headline, hasFailed, children }: RulesProps): VNode {
     <>
       <div class="chips">
         {children}
-        {hasStacks.value && (
+        {hasStacks && (
           <>
             <button
               type="button"
@@ -81,8 +80,8 @@ export function Rules({ headline, hasFailed, children }: RulesProps): VNode {
             </button>
           </>
         )}
-        {span && rangeText && <Chip text={rangeText} remove={() => step({ from: "", to: "" })} />}
-        {filter.value.split?.map((name) => (
+        {span && spanText && <Chip text={spanText} remove={() => step({ from: "", to: "" })} />}
+        {plan.query.filter?.split?.map((name) => (
           <Chip
             key={name}
             text={`${name} by key`}
@@ -101,7 +100,7 @@ export function Rules({ headline, hasFailed, children }: RulesProps): VNode {
         {hasFailed && rules && <Chip text="all rules" remove={() => step({ rules: "" })} />}
         {headline?.kept && <span class="kept">{headline.kept} of the total is left</span>}
       </div>
-      {isEditingRules.value && hasStacks.value && <RuleEditor />}
+      {isEditingRules.value && hasStacks && <RuleEditor />}
     </>
   );
 }

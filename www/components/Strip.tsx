@@ -1,7 +1,8 @@
 // The strip of busy threads over the whole run. It is the timeline's minimap, and selects a range.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { range } from "../state/scene.ts";
+import { range } from "../state/plan.ts";
 import { step } from "../state/view.ts";
 import type { Layout } from "../wasm/selftime.js";
 import type { Extent } from "./BoxCanvas.tsx";

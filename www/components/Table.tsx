@@ -1,8 +1,9 @@
-// Every table. It asks the viewer for the rows on screen, and paints them.
+// Every table. It asks for the rows on screen, and paints them.
+
 import type { VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { viewer } from "../engine/pool.ts";
 import { attempt } from "../state/messages.ts";
+import { positionOf, rowsOf } from "../state/reports.ts";
 import type { Heading, ShownCell, ShownRow, Sort, TableView } from "../wasm/selftime.js";
 import { columns } from "./columns.ts";
 import { isMenuKey } from "./frameMenu.ts";
@@ -68,11 +69,9 @@ export function Table({
     value: shown,
     error,
     isPending,
-  } = useAsync([view, first, count], () =>
-    visible > 0 ? viewer((viewer) => viewer.rows(view, first, count)) : undefined,
-  );
+  } = useAsync([view, first, count], () => (visible > 0 ? rowsOf(view, first, count) : undefined));
   const position = useAsync([view, selected], () =>
-    selected ? viewer((viewer) => viewer.rowOf(view, selected)) : undefined,
+    selected ? positionOf(view, selected) : undefined,
   ).value;
   useLayoutEffect(() => {
     if (block > 0) scroller.current?.scrollTo({ top: 0 });
@@ -104,7 +103,7 @@ export function Table({
       const target = Math.max(0, Math.min(shown.count - 1, cursor.current + move));
       cursor.current = target;
       attempt(async () => {
-        const [row] = (await viewer((viewer) => viewer.rows(view, target, 1))).rows;
+        const [row] = (await rowsOf(view, target, 1)).rows;
         if (row) onSelect(row.cells[0]?.text ?? "", row);
       });
     } else if (event.key === "Escape") onSelect("");

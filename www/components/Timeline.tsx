@@ -1,12 +1,11 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { viewer } from "../engine/pool.ts";
-import { type Target, Timelines } from "../engine/timelines.ts";
+import { type Target, timelinesOf } from "../state/charts.ts";
 import { attempt } from "../state/messages.ts";
-import { filter, isDiff, range, sides } from "../state/scene.ts";
+import { isDiff, type Plan, range } from "../state/plan.ts";
 import { adjust, view } from "../state/view.ts";
-import type { Lane, Spot } from "../wasm/selftime.js";
+import type { CallPosition, Lane } from "../wasm/selftime.js";
 import { Axis } from "./Axis.tsx";
 import { BoxCanvas, clamp, type Extent, type Place, Status } from "./BoxCanvas.tsx";
 import { isMenuKey, openFrameMenu } from "./frameMenu.ts";
@@ -18,20 +17,19 @@ import { useSearchStep } from "./Search.tsx";
 import { Strip, selectRange } from "./Strip.tsx";
 
 /** A call that another view wants shown. */
-export const wantedSpot = signal<Target | undefined>(undefined);
+export const wantedCall = signal<Target | undefined>(undefined);
 
-export function Timeline(): VNode {
-  const timelines = new Timelines(sides.value.change, filter.value);
+export function Timeline({ plan }: { plan: Plan }): VNode {
+  const timelines = timelinesOf(plan);
   const content = timelines.key;
   const scroller = useRef<HTMLDivElement | null>(null);
   const { width, height } = useSize(scroller);
   const [expanded, setExpanded] = useState<string[]>([]);
-  const shapes = useAsync(content, async () => ({ content, all: await timelines.shapes() }));
+  const shapes = useAsync(content, async () => ({ content, layOut: await timelines.shapes() }));
   const screenRows = Math.floor(height / ROW_PX);
-  const layout = useAsync([shapes.value?.content, screenRows, expanded], () => {
-    const all = shapes.value?.all;
-    return all && viewer((viewer) => viewer.timelineLayout(all, screenRows, expanded));
-  }).value;
+  const layout = useAsync([shapes.value?.content, screenRows, expanded], () =>
+    shapes.value?.layOut(screenRows, expanded),
+  ).value;
   const end = layout?.duration ?? 1;
   const [zoomed, setExtent] = useState<Extent | undefined>(undefined);
   const extent = clamp(zoomed ?? [0, end], end);
@@ -41,10 +39,10 @@ export function Timeline(): VNode {
     layout?.lanes.find((it) => it.file === file && it.lane === lane);
   const cursorLane = cursor && laneAt(cursor.file, cursor.lane);
   const cursorRow =
-    cursor && cursorLane && cursor.spot.row < cursorLane.rows
-      ? cursorLane.top + 1 + cursor.spot.row
+    cursor && cursorLane && cursor.position.row < cursorLane.rows
+      ? cursorLane.top + 1 + cursor.position.row
       : undefined;
-  const zoomTo = ({ from, to }: Spot): void => {
+  const zoomTo = ({ from, to }: CallPosition): void => {
     const margin = Math.max(5, (to - from) / 8);
     setExtent([from - margin, to + margin]);
   };
@@ -52,7 +50,7 @@ export function Timeline(): VNode {
     const located = await timelines.locate(target);
     if (!located) return;
     setCursor(located);
-    zoomTo(located.spot);
+    zoomTo(located.position);
   };
   // The cursor's lane opens as far as it takes to show it.
   useLayoutEffect(() => {
@@ -62,11 +60,11 @@ export function Timeline(): VNode {
     else if (closed && !expanded.includes(closed.title)) setExpanded([...expanded, closed.title]);
   }, [cursor, cursorLane?.title, cursorRow]);
   useEffect(() => {
-    const wanted = wantedSpot.value;
+    const wanted = wantedCall.value;
     if (!wanted || !layout) return;
-    wantedSpot.value = undefined;
+    wantedCall.value = undefined;
     attempt(() => goTo(wanted));
-  }, [wantedSpot.value, layout]);
+  }, [wantedCall.value, layout]);
   useEffect(() => setCursor(undefined), [content]);
 
   const [notice, setNotice] = useState("");
@@ -74,7 +72,7 @@ export function Timeline(): VNode {
     attempt(async () => {
       const nearest = (time: number) => timelines.match(view.value.search, time, forwards);
       const edge = forwards ? -1 : Number.MAX_VALUE;
-      const target = (cursor && (await nearest(cursor.spot.from))) ?? (await nearest(edge));
+      const target = (cursor && (await nearest(cursor.position.from))) ?? (await nearest(edge));
       setNotice(target ? "" : "No match");
       if (target) await goTo(target);
     }),
@@ -109,7 +107,7 @@ export function Timeline(): VNode {
   /** Up and down go to the nearest box in the next row that has one on screen. */
   const moveCursor = async (direction: number): Promise<void> => {
     const [from, to] = cursor
-      ? [Math.max(extent[0], cursor.spot.from), Math.min(extent[1], cursor.spot.to)]
+      ? [Math.max(extent[0], cursor.position.from), Math.min(extent[1], cursor.position.to)]
       : extent;
     for (
       let row = (cursorRow ?? 0) + direction;
@@ -127,11 +125,11 @@ export function Timeline(): VNode {
   const onKey = (event: KeyboardEvent): boolean => {
     const direction = event.shiftKey ? undefined : { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (direction) attempt(() => moveCursor(direction));
-    else if (event.key === "Enter" && cursor) zoomTo(cursor.spot);
+    else if (event.key === "Enter" && cursor) zoomTo(cursor.position);
     else if (event.key === "Escape" && zoomed) setExtent(undefined);
     else if (event.key === "Escape") select(undefined);
     else if (isMenuKey(event) && cursor?.tip && scroller.current)
-      openFrameMenu(cursor.tip.name, "name", scroller.current.getBoundingClientRect());
+      openFrameMenu(plan, cursor.tip.name, "name", scroller.current.getBoundingClientRect());
     else return false;
     return true;
   };
@@ -184,7 +182,7 @@ export function Timeline(): VNode {
         extent={extent}
         setExtent={setExtent}
         outlined={
-          cursor && cursorRow !== undefined ? { ...cursor.spot, row: cursorRow } : undefined
+          cursor && cursorRow !== undefined ? { ...cursor.position, row: cursorRow } : undefined
         }
         boxes={(viewport) => timelines.boxes(layout?.lanes ?? [], viewport)}
         tip={async (place) => (await hit(place))?.tip}
@@ -194,12 +192,12 @@ export function Timeline(): VNode {
         )}
         onClick={onClick}
         onDoubleClick={() =>
-          attempt(async () => clicked.current?.then((target) => target && zoomTo(target.spot)))
+          attempt(async () => clicked.current?.then((target) => target && zoomTo(target.position)))
         }
         onMenu={(place, point) =>
           attempt(() =>
             hit(place).then(
-              (target) => target?.tip && openFrameMenu(target.tip.name, "name", point),
+              (target) => target?.tip && openFrameMenu(plan, target.tip.name, "name", point),
             ),
           )
         }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { profiles } from "../state/files.ts";
 import { openExample } from "../state/intake.ts";
+import { listing } from "../state/plan.ts";
 import { Pickers } from "./Pickers.tsx";
 import { Command } from "./parts.tsx";
 
@@ -27,10 +27,8 @@ const RECIPES = [
 ] as const;
 
 export function Welcome(): VNode {
-  if (profiles.value.length > 0) {
-    const hasRole = profiles.value.some((profile) => profile.role !== "off");
-    return <p class="hint">{hasRole ? "" : "Choose a file’s “change” button to look at it."}</p>;
-  }
+  if (listing.value?.groups.length)
+    return <p class="hint">Choose a file’s “Show” button to look at it.</p>;
   return (
     <div class="welcome">
       <section class="drop-zone">

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
-import { type Report, report, reportKey } from "../engine/reports.ts";
-import { outlines, query, sides, type Tab, tab, tabs } from "../state/scene.ts";
+import { listing, type Plan } from "../state/plan.ts";
+import { keyOf, type Report, reportOf } from "../state/reports.ts";
 import { step, view } from "../state/view.ts";
+import type { Tab } from "../wasm/selftime.js";
 import { Chart } from "./Chart.tsx";
-import { Controls } from "./Controls.tsx";
+import { Controls, SeveralSwitch } from "./Controls.tsx";
 import { Details } from "./Details.tsx";
 import { Export } from "./Export.tsx";
 import { useAsync } from "./hooks.ts";
@@ -16,25 +17,32 @@ import { Timeline } from "./Timeline.tsx";
 
 const MOST_BANNERS = 3;
 
-function Tabs(): VNode {
+function Tabs({
+  plan: {
+    tab,
+    menus: { tabs },
+  },
+}: {
+  plan: Plan;
+}): VNode {
   const open = (next: Tab): void => step({ tab: next, sort: "" });
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const next = move && tabs.value.at((tabs.value.indexOf(tab.value) + move) % tabs.value.length);
+    const next = move && tabs.at((tabs.indexOf(tab) + move) % tabs.length);
     if (!next) return;
     open(next);
     document.getElementById(`tab-${next}`)?.focus();
   };
   return (
     <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
-      {tabs.value.map((name) => (
+      {tabs.map((name) => (
         <button
           key={name}
           id={`tab-${name}`}
           type="button"
           role="tab"
-          aria-selected={name === tab.value}
-          tabIndex={name === tab.value ? 0 : -1}
+          aria-selected={name === tab}
+          tabIndex={name === tab ? 0 : -1}
           onClick={() => open(name)}
         >
           {name.charAt(0).toUpperCase() + name.slice(1)}
@@ -45,9 +53,10 @@ function Tabs(): VNode {
 }
 
 function Incomplete(): VNode {
-  const losses = outlines.value.flatMap(({ name, notices }) =>
-    notices.filter((it) => it.incomplete).map(({ text }) => ({ name, text })),
-  );
+  const losses = (listing.value?.groups ?? [])
+    .flatMap((group) => group.profiles)
+    .filter(({ role, leftOut }) => role && !leftOut)
+    .flatMap(({ name, losses }) => losses.map((text) => ({ name, text })));
   return (
     <>
       {losses.slice(0, MOST_BANNERS).map(({ name, text }) => (
@@ -64,34 +73,56 @@ function Incomplete(): VNode {
   );
 }
 
-function Content({ shown, report }: { shown: Tab; report: Report }): VNode {
-  if (shown === "overview") return <Overview names={report} />;
-  if (shown === "timeline") return <Timeline />;
+function Content({ plan, report }: { plan: Plan; report: Report }): VNode {
+  if (plan.tab === "overview") return <Overview plan={plan} names={report} />;
+  if (plan.tab === "timeline") return <Timeline plan={plan} />;
   return (
     <>
-      {shown === "chart" ? (
-        <Chart report={report} />
+      {plan.tab === "chart" ? (
+        <Chart plan={plan} report={report} />
       ) : (
-        <MainTable key={shown} report={report} tab={shown} />
+        <MainTable key={plan.tab} plan={plan} report={report} />
       )}
-      {view.value.select && <Details name={view.value.select} main={report} tab={shown} />}
+      {view.value.select && <Details plan={plan} name={view.value.select} main={report} />}
     </>
   );
 }
 
-export function Workspace(): VNode {
-  const [wanted, shownSides, asked] = [tab.value, sides.value, query.value];
-  // A tab and its report change together, so that no view gets another's data.
-  const { value, error, isPending } = useAsync(
-    [wanted, reportKey(shownSides, asked)],
-    async () => ({ shown: wanted, report: await report(shownSides, asked) }),
+/** Stands in for all figures, since either answer would be a guess. */
+function Question({ text }: { text: string }): VNode {
+  return (
+    <section class="question" aria-label="Question">
+      <h2>Runs or parts?</h2>
+      <p>{text}</p>
+      <div class="actions">
+        <button type="button" onClick={() => step({ as: "runs" })}>
+          Runs: average them
+        </button>
+        <button type="button" onClick={() => step({ as: "parts" })}>
+          Parts: add them
+        </button>
+      </div>
+    </section>
   );
+}
+
+function Views({ plan }: { plan: Plan }): VNode {
+  // A plan and its report change together, so that no view gets another's data.
+  const { value, error, isPending } = useAsync([plan.tab, keyOf(plan, plan.query)], async () => ({
+    plan,
+    report: await reportOf(plan, plan.query),
+  }));
   const headline = value?.report.headline;
   return (
     <>
-      <Incomplete />
       <div class="headline">
         {headline && <Facts facts={headline.facts} />}
+        {headline?.decision && (
+          <div class="decision">
+            <span>{headline.decision}</span>
+            <SeveralSwitch plan={plan} />
+          </div>
+        )}
         {headline?.command && (
           <div class="command-line">
             <Name text={headline.command} />
@@ -99,20 +130,20 @@ export function Workspace(): VNode {
         )}
       </div>
       <div class="bar">
-        <Tabs />
+        <Tabs plan={plan} />
         <span class="spacer" />
-        {wanted !== "overview" && <Search />}
-        <Export />
+        {plan.tab !== "overview" && <Search />}
+        <Export plan={plan} />
       </div>
-      <Rules headline={headline} hasFailed={Boolean(error)}>
-        <Controls />
+      <Rules plan={plan} headline={headline} hasFailed={Boolean(error)}>
+        <Controls plan={plan} />
       </Rules>
       <div
         class="view"
         role="tabpanel"
-        aria-labelledby={`tab-${wanted}`}
+        aria-labelledby={`tab-${plan.tab}`}
         aria-busy={isPending}
-        data-tab={value?.shown}
+        data-tab={value?.plan.tab}
       >
         {error && <Failure text={error} />}
         {value && <Content {...value} />}
@@ -122,6 +153,22 @@ export function Workspace(): VNode {
           <Prose text={remark} />
         </p>
       ))}
+    </>
+  );
+}
+
+export function Workspace({ plan }: { plan: Plan }): VNode {
+  return (
+    <>
+      <Incomplete />
+      {plan.unmatched.map((text) => (
+        <p class="banner" key={text}>
+          <span>
+            <strong>This choice is not applied.</strong> {text}
+          </span>
+        </p>
+      ))}
+      {plan.question ? <Question text={plan.question} /> : <Views plan={plan} />}
     </>
   );
 }

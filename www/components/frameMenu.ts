@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
-import { viewer } from "../engine/pool.ts";
 import { attempt } from "../state/messages.ts";
-import { groupings, hasStacks } from "../state/scene.ts";
-import { addRules, step, view } from "../state/view.ts";
+import type { Plan } from "../state/plan.ts";
+import { addRuleFor, ruleLanguage } from "../state/rules.ts";
+import { step, view } from "../state/view.ts";
 import type { Grouping, VerbHelp } from "../wasm/selftime.js";
 import { type MenuItem, openMenu, type Point } from "./Menu.tsx";
 
@@ -14,21 +14,26 @@ export function isMenuKey(event: KeyboardEvent): boolean {
 }
 
 /** Offers what can be done with a row or a box. Rules act on frames, which only names are. */
-export function openFrameMenu(name: string, grouping: Grouping, point: Point): void {
+export function openFrameMenu(
+  { menus }: Plan,
+  name: string,
+  grouping: Grouping,
+  point: Point,
+): void {
   const ruleItem = ({ verb, word, label }: VerbHelp): MenuItem => ({
     label,
     hint: word,
     run: async () => {
-      addRules(await viewer((viewer) => viewer.ruleFor(verb, name)));
+      await addRuleFor(verb, name);
       if (verb === "rename") isEditingRules.value = true;
     },
   });
   attempt(async () => {
     const items: MenuItem[] = [];
-    if (grouping === "name" && hasStacks.value) {
-      items.push(...(await viewer((viewer) => viewer.language())).verbs.map(ruleItem));
+    if (grouping === "name" && menus.features.stacks) {
+      items.push(...(await ruleLanguage()).verbs.map(ruleItem));
     }
-    if (grouping === "name" && groupings.value.includes("key")) {
+    if (grouping === "name" && menus.groupings.includes("key")) {
       items.push({
         label: "Split by key",
         run: () => step({ split: [...new Set([...view.value.split, name])], select: "" }),

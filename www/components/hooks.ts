@@ -1,8 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { viewerGeneration } from "../engine/pool.ts";
-import { type Report, report, reportKey } from "../engine/reports.ts";
-import { sides } from "../state/scene.ts";
+import type { Plan } from "../state/plan.ts";
+import { generation, keyOf, type Report, reportOf } from "../state/reports.ts";
 import type { Query } from "../wasm/selftime.js";
 
 export interface Loaded<T> {
@@ -14,7 +13,7 @@ export interface Loaded<T> {
 
 /** Asks again when `key` changes, one question at a time: a fast gesture skips the ones between. */
 export function useAsync<T>(key: unknown, ask: () => Promise<T> | undefined): Loaded<T> {
-  const id = JSON.stringify([key, viewerGeneration.value]);
+  const id = JSON.stringify([key, generation.value]);
   const [answer, setAnswer] = useState<{ id?: string; value?: T; error?: string }>({});
   const state = useRef({ id, ask, isAsking: false });
   Object.assign(state.current, { id, ask });
@@ -37,9 +36,8 @@ export function useAsync<T>(key: unknown, ask: () => Promise<T> | undefined): Lo
   return { ...answer, isPending: answer.id !== id };
 }
 
-export function useReport(query: Query | undefined): Loaded<Report> {
-  const shown = sides.value;
-  return useAsync(query && reportKey(shown, query), () => query && report(shown, query));
+export function useReport(plan: Plan, query: Query): Loaded<Report> {
+  return useAsync(keyOf(plan, query), () => reportOf(plan, query));
 }
 
 /** The inside of an element, in CSS pixels. */

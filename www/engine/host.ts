@@ -1,17 +1,12 @@
 import { type Remote, wrap } from "comlink";
-import packedModule from "../wasm/selftime.wasm.gz?inline";
-import type { Core } from "../worker/main.ts";
+import type { Core, PanicMessage } from "../worker/main.ts";
 import CoreWorker from "../worker/main.ts?worker&inline";
-import { embedded } from "./embedded.ts";
+import { faultText, module } from "./core.ts";
 
-async function compile(): Promise<WebAssembly.Module> {
-  const packed = new Blob([embedded(packedModule)]).stream();
-  const bytes = new Response(packed.pipeThrough(new DecompressionStream("gzip")));
-  return WebAssembly.compile(await bytes.arrayBuffer());
-}
+const OUT_OF_MEMORY =
+  "Its worker ran out of memory. Close other files and try again, or use the command line.";
 
-/** Compiled once, so that code which one worker has warmed up is fast in all. */
-const module = compile();
+export type OnCrash = (host: Host, cause: string) => void;
 
 /** A call's worker ended before it answered. */
 export class Ended extends Error {}
@@ -22,12 +17,18 @@ export class Host {
   readonly #worker = new CoreWorker();
   readonly #core = wrap<Core>(this.#worker);
   readonly #waiting = new Set<(error: Error) => void>();
-  readonly #onCrash: (host: Host) => void;
+  readonly #onCrash: OnCrash;
   #hasEnded = false;
 
-  constructor(onCrash: (host: Host) => void) {
+  constructor(onCrash: OnCrash) {
     this.#onCrash = onCrash;
-    this.#worker.addEventListener("error", () => this.#crash());
+    this.#worker.addEventListener("error", ({ message }) =>
+      this.#crash(`Its worker crashed: ${message}`),
+    );
+    // It arrives before the trap that follows it.
+    this.#worker.addEventListener("message", ({ data }: MessageEvent<Partial<PanicMessage>>) => {
+      if (data.panic) this.#crash(faultText(data.panic));
+    });
     this.ready = module.then((module) => this.#core.start(module));
   }
 
@@ -37,7 +38,8 @@ export class Host {
       this.#waiting.add(reject);
       const fail = (error: Error): void => {
         // Rust aborts when memory runs out, and leaves the module in no state to go on.
-        if (["RuntimeError", "RangeError", "InternalError"].includes(error.name)) this.#crash();
+        if (["RuntimeError", "RangeError", "InternalError"].includes(error.name))
+          this.#crash(`${OUT_OF_MEMORY} (${error.message})`);
         reject(error);
       };
       const answer = this.ready.then(() => action(this.#core));
@@ -51,9 +53,9 @@ export class Host {
     for (const reject of this.#waiting) reject(new Ended(reason));
   }
 
-  #crash(): void {
+  #crash(cause: string): void {
     if (this.#hasEnded) return;
-    this.end("The worker ran out of memory, or crashed.");
-    this.#onCrash(this);
+    this.end(cause);
+    this.#onCrash(this, cause);
   }
 }

@@ -2,10 +2,10 @@ import { signal } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Viewer } from "../wasm/selftime.js";
 import { EXAMPLES } from "./examples.ts";
-import { Host } from "./host.ts";
+import { Host, type OnCrash } from "./host.ts";
 
 /** Each file has a worker of its own up to here. Beyond, they share. */
-const MOST_LIBRARIES = Math.min(16, Math.max(6, navigator.hardwareConcurrency));
+const MOST_STORES = Math.min(16, Math.max(6, navigator.hardwareConcurrency));
 
 /** How much memory a worker touches ahead of need, in MB, and from what size a file is large. */
 const [USUAL_MB, ROOMY_MB, LARGE_BYTES] = [32, 100, 100e6];
@@ -32,14 +32,16 @@ export function viewer<T>(action: (viewer: Remote<Viewer>) => Promise<T>): Promi
 export class Pool {
   /** The sizes of the files that each holds. */
   readonly #sizes = new Map<Host, number[]>();
-  readonly #onCrash: (host: Host) => void;
+  readonly #onCrash: OnCrash;
   /** Started ahead of need, so that a drop does not wait for it. */
   #spare: Host | undefined;
   /** The same for a large file. It is there only while a file is on its way. */
   #roomy: Host | undefined;
   #warming: Host | undefined;
+  /** These have read only files that were no profiles, of which a build's folder has thousands. */
+  #unused: Host[] = [];
 
-  constructor(onCrash: (host: Host) => void) {
+  constructor(onCrash: OnCrash) {
     this.#onCrash = onCrash;
     this.refill();
     void this.#warmUp();
@@ -64,10 +66,10 @@ export class Pool {
   }
 
   #start(touchedMb = 0): Host {
-    const host = new Host(() => {
+    const host = new Host((_, cause) => {
       this.#sizes.delete(host);
       this.#claim(host);
-      this.#onCrash(host);
+      this.#onCrash(host, cause);
     });
     host.call((core) => core.touchMemory(touchedMb)).catch(() => {});
     return host;
@@ -76,18 +78,19 @@ export class Pool {
   #claim(host: Host): void {
     if (host === this.#spare) this.#spare = undefined;
     if (host === this.#roomy) this.#roomy = undefined;
+    this.#unused = this.#unused.filter((it) => it !== host);
   }
 
   /** Gets ready for the next file, which may be a long time coming. */
   refill(): void {
-    this.#roomy?.end();
+    for (const host of [this.#roomy, ...this.#unused.splice(0)]) host?.end();
     this.#roomy = undefined;
-    if (this.#sizes.size < MOST_LIBRARIES) this.#spare ??= this.#start(USUAL_MB);
+    if (this.#sizes.size < MOST_STORES) this.#spare ??= this.#start(USUAL_MB);
   }
 
   /** The user is dragging or choosing a file, of a size that is not known yet. */
   expect(): void {
-    if (this.#sizes.size < MOST_LIBRARIES) this.#roomy ??= this.#start(ROOMY_MB);
+    if (this.#sizes.size < MOST_STORES) this.#roomy ??= this.#start(ROOMY_MB);
   }
 
   /** A worker for a file of `size` bytes, other than the `busy` ones. */
@@ -95,19 +98,22 @@ export class Pool {
     this.#warming?.end();
     const load = (host: Host): number => this.#sizes.get(host)?.reduce((a, b) => a + b, 0) ?? 0;
     const idle = [...this.#sizes.keys()].filter((host) => !busy.includes(host));
-    const shared = this.#sizes.size < MOST_LIBRARIES ? [] : idle.sort((a, b) => load(a) - load(b));
+    const shared = this.#sizes.size < MOST_STORES ? [] : idle.sort((a, b) => load(a) - load(b));
     const roomy = size >= LARGE_BYTES ? this.#roomy : undefined;
-    const host = shared[0] ?? roomy ?? this.#spare ?? this.#start();
+    const host = shared[0] ?? roomy ?? this.#unused[0] ?? this.#spare ?? this.#start();
     this.#claim(host);
     this.#sizes.set(host, [...(this.#sizes.get(host) ?? []), size]);
     return host;
   }
 
   /** The worker of a closed file ends, and gives its memory back, unless it holds others. */
-  release(host: Host, size: number): void {
-    const sizes = this.#sizes.get(host) ?? [];
-    sizes.splice(sizes.indexOf(size), 1);
-    if (sizes.length === 0) this.end(host);
+  release(host: Host, size: number, isUnused = false): void {
+    const sizes = this.#sizes.get(host);
+    sizes?.splice(sizes.indexOf(size), 1);
+    if (sizes?.length !== 0) return;
+    this.#sizes.delete(host);
+    if (isUnused) this.#unused.push(host);
+    else host.end();
   }
 
   end(host: Host): void {

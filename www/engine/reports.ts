@@ -1,32 +1,10 @@
-// Asks each file's worker for its part of a query, and has the viewer merge them.
+// Asks each profile's worker for its answer to a query, and has the viewer merge them.
 import { effect } from "@preact/signals";
 import { transfer } from "comlink";
-import type { Filter, Headline, Outline, Query } from "../wasm/selftime.js";
-import type { Host } from "./host.ts";
+import type { Headline, Query } from "../wasm/selftime.js";
+import { openFiles } from "./loads.ts";
+import { ask, type Member, type Sides } from "./members.ts";
 import { viewer, viewerGeneration } from "./pool.ts";
-import type { Upload } from "./uploads.ts";
-
-/** A profile in its worker. */
-export interface Held {
-  /** Another whenever its answers may differ. */
-  key: number;
-  upload: Upload;
-  host: Host;
-  id: number;
-  outline: Outline;
-}
-
-export interface Side {
-  profiles: Held[];
-  /** Each profile's crate or file. */
-  titles: string[];
-  buildStartedUs?: number;
-}
-
-export interface Sides {
-  base: Side;
-  change: Side;
-}
 
 export interface Report {
   /** What the viewer knows it by. */
@@ -52,46 +30,33 @@ effect(() => {
   cache.clear();
 });
 
-/** Frees the reports of profiles that are no longer open. */
-export function keepReportsOf(open: number[]): void {
-  const keys = new Set(open);
-  for (const [key, { files }] of cache) if (!files.every((file) => keys.has(file))) forget(key);
-}
-
-export function filterOf(side: Side, filter: Filter | undefined): Filter {
-  return { ...filter, buildStartedUs: side.buildStartedUs };
+/** Frees the reports of files that are no longer open. */
+export function forgetClosedReports(): void {
+  for (const [key, { files }] of cache) if (!files.every((id) => openFiles.has(id))) forget(key);
 }
 
 async function make(id: number, sides: Sides, query: Query): Promise<Report> {
-  const partsOf = (side: Side): Promise<Uint8Array[]> => {
-    const asked = { ...query, filter: filterOf(side, query.filter) };
-    return Promise.all(
-      side.profiles.map(({ host, id }) => host.call((core) => core.library.part(id, asked))),
+  const answerOf = (member: Member): Promise<Uint8Array> =>
+    ask(member, query.filter, (store, filter) => store.answer(member.id, { ...query, filter }));
+  const answersOf = async (members: Member[]): Promise<Uint8Array[]> => {
+    const answers = await Promise.all(members.map(answerOf));
+    return transfer(
+      answers,
+      answers.map((answer) => answer.buffer),
     );
   };
-  const [base, change] = await Promise.all([partsOf(sides.base), partsOf(sides.change)]);
-  const moved = (parts: Uint8Array[]) =>
-    transfer(
-      parts,
-      parts.map((part) => part.buffer),
-    );
-  return {
-    id,
-    query,
-    headline: await viewer((viewer) => viewer.add(id, query, moved(base), moved(change))),
-  };
+  const [base, change] = await Promise.all([answersOf(sides.base), answersOf(sides.change)]);
+  const headline = await viewer((viewer) => viewer.add(id, query, sides.packed, base, change));
+  return { id, query, headline };
 }
 
 export function reportKey(sides: Sides, query: Query): string {
-  const keys = [sides.base, sides.change].map((side) =>
-    side.profiles.map((profile) => profile.key),
-  );
-  return JSON.stringify([keys, query]);
+  return JSON.stringify([sides.key, query]);
 }
 
 export function report(sides: Sides, query: Query): Promise<Report> {
   const key = reportKey(sides, query);
-  const files = [...sides.base.profiles, ...sides.change.profiles].map((profile) => profile.key);
+  const files = [...sides.base, ...sides.change].map((member) => member.id.file);
   const entry = cache.get(key) ?? { files, report: make(nextId++, sides, query) };
   cache.delete(key);
   cache.set(key, entry);

@@ -1,25 +1,34 @@
 // The ways in: drop, picker, paste, the example, and links.
 import { effect, signal } from "@preact/signals";
 import { EXAMPLES } from "../engine/examples.ts";
-import { type Picked, pool } from "../engine/uploads.ts";
+import { type Picked, pool } from "../engine/loads.ts";
+import type { Role } from "../wasm/selftime.js";
 import { filesOf, pick } from "./dropped.ts";
-import { openFiles } from "./files.ts";
+import { open } from "./files.ts";
 import { attempt } from "./messages.ts";
-import type { Role } from "./profile.ts";
 import { view } from "./view.ts";
 
 export const isDragging = signal(false);
 
+/** The user has opened a picker, and will soon have chosen a file. */
+export function expectFile(): void {
+  pool.expect();
+}
+
+export function expectNoFile(): void {
+  pool.refill();
+}
+
 export function openPicked(files: Iterable<File>): void {
   const picked = [...files].map(pick);
-  attempt(() => openFiles(picked));
+  attempt(() => open(picked));
 }
 
 export function openExample(): void {
   openPicked([EXAMPLES.before(), EXAMPLES.after()]);
 }
 
-async function fetchFile(link: string): Promise<Picked> {
+async function fetchFile(link: string, side: Role): Promise<Picked> {
   const url = new URL(link, location.href);
   if (url.origin !== location.origin || !url.protocol.startsWith("http")) {
     throw new Error(
@@ -29,7 +38,8 @@ async function fetchFile(link: string): Promise<Picked> {
   const response = await fetch(url, { mode: "same-origin" }).catch(() => undefined);
   if (!response?.ok)
     throw new Error(`${link} cannot be fetched (${response?.status ?? "no answer"}).`);
-  return pick(new File([await response.blob()], url.pathname.split("/").at(-1) || "profile"));
+  const file = new File([await response.blob()], url.pathname.split("/").at(-1) || "profile");
+  return { ...pick(file), side };
 }
 
 function followLinks(): void {
@@ -38,9 +48,11 @@ function followLinks(): void {
     const { base, change } = view.value;
     if (followed === JSON.stringify([base, change])) return;
     followed = JSON.stringify([base, change]);
-    const open = async (links: string[], role: Role) =>
-      openFiles(await Promise.all(links.map(fetchFile)), role);
-    attempt(() => Promise.all([open(base, "base"), open(change, "change")]));
+    const files = [
+      ...base.map((link) => fetchFile(link, "base")),
+      ...change.map((link) => fetchFile(link, "change")),
+    ];
+    attempt(async () => open(await Promise.all(files)));
   });
 }
 
@@ -68,7 +80,7 @@ export function listen(): void {
     isDragging.value = false;
     const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
     const files = Promise.all(items.map(filesOf));
-    attempt(async () => openFiles((await files).flat()));
+    attempt(async () => open((await files).flat()));
   });
   addEventListener("paste", (event) => {
     const { clipboardData } = event;

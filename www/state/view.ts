@@ -21,6 +21,8 @@ const DEFAULTS = {
   to: "",
   /** The one part of a build that is shown. */
   crate: "",
+  /** What several files on one side are: `runs` or `parts`. */
+  as: "",
   /** The path to the chart's widest box. */
   zoom: [] as string[],
   split: [] as string[],
@@ -46,6 +48,7 @@ const SCOPED: (keyof View)[] = [
   "from",
   "to",
   "crate",
+  "as",
   "zoom",
 ];
 

@@ -1,9 +1,10 @@
 import { expose, type ProxyMarked } from "comlink";
 import {
-  type Found,
   type ImportOptions,
   initSync,
-  Library,
+  type Loaded,
+  onPanic,
+  ProfileStore,
   touchMemory,
   Viewer,
 } from "../wasm/selftime.js";
@@ -13,19 +14,24 @@ import { warmUp } from "./warm-up.ts";
 
 const PROGRESS_EVERY_MS = 100;
 
-/** Every worker runs this. One serves as the viewer, and the others as libraries. */
+export interface PanicMessage {
+  panic: string;
+}
+
+/** Every worker runs this. One serves as the viewer, and the others as stores. */
 export class Core {
-  declare library: Library & ProxyMarked;
+  declare store: ProfileStore & ProxyMarked;
   declare viewer: Viewer & ProxyMarked;
   declare memory: WebAssembly.Memory;
 
   start(module: WebAssembly.Module): void {
     const { memory } = initSync({ module });
-    Object.assign(this, { memory, library: new Library(), viewer: new Viewer() });
+    onPanic((panic) => postMessage({ panic } satisfies PanicMessage));
+    Object.assign(this, { memory, store: new ProfileStore(), viewer: new Viewer() });
   }
 
   warmUp(example: Blob): Promise<void> {
-    return warmUp(this.library, this.viewer, example);
+    return warmUp(this.store, this.viewer, example);
   }
 
   touchMemory(megabytes: number): void {
@@ -37,7 +43,7 @@ export class Core {
   }
 
   exportRaw(file: Content): Blob {
-    return this.library.exportRaw(sizeOf(file), readerOf(file));
+    return this.store.exportRaw(sizeOf(file), readerOf(file));
   }
 
   memoryBytes(): number {
@@ -45,35 +51,36 @@ export class Core {
   }
 
   async load(
+    id: number,
     name: string,
     file: Content,
     options: ImportOptions,
     onProgress: (bytes: number) => void,
-  ): Promise<Found[]> {
+  ): Promise<Loaded> {
     let reportAt = performance.now() + PROGRESS_EVERY_MS;
     const progress = (bytes: number): void => {
       if (performance.now() < reportAt) return;
       reportAt = performance.now() + PROGRESS_EVERY_MS;
       onProgress(bytes);
     };
-    let found: Found[] | undefined;
+    let loaded: Loaded | undefined;
     let position = 0;
     const readAt = readerOf(file);
     const read = (start: number, end: number): Uint8Array => {
       progress(end);
       return readAt(start, end);
     };
-    const open = (head: Uint8Array) => this.library.open(name, sizeOf(file), read, head, options);
-    if (sizeOf(file) === 0) found = open(new Uint8Array());
+    const open = (head: Uint8Array) => this.store.open(id, name, sizeOf(file), read, head, options);
+    if (sizeOf(file) === 0) loaded = open(new Uint8Array());
     for await (const chunk of file instanceof Blob ? chunks(file) : pieces(file)) {
-      if (position === 0) found = open(chunk);
-      if (found || !this.library.push(chunk)) break;
+      if (position === 0) loaded = open(chunk);
+      if (loaded || !this.store.push(chunk)) break;
       position += chunk.length;
       progress(position);
     }
     // Keys are read from the file later, which is no part of loading.
     reportAt = Number.POSITIVE_INFINITY;
-    return found ?? this.library.finish();
+    return loaded ?? this.store.finish();
   }
 }
 

@@ -1,10 +1,26 @@
 // Browsers compile wasm as it is first called, and optimise a function only once it has run for a
 // while. Reading some profiles ahead of time spares the user's first file both waits, since all
 // workers share the compiled code.
-import type { Library, Query, Viewer } from "../wasm/selftime.js";
+import {
+  type EntryId,
+  Planner,
+  type ProfileStore,
+  type Query,
+  type Role,
+  type Viewer,
+} from "../wasm/selftime.js";
 import { readerOf } from "./source.ts";
 
 const OPTIONS = { deduceSiblingCalls: true, keepGoing: true };
+const FILE = {
+  id: 0,
+  batch: 0,
+  path: "",
+  isFound: false,
+  side: undefined,
+  size: 0,
+  modifiedMs: undefined,
+};
 
 function repeat(count: number, text: (index: number) => string): string {
   return Array.from({ length: count }, (_, index) => text(index)).join("");
@@ -34,45 +50,49 @@ function xrayLog(isBasic: boolean): Uint8Array {
   return new Uint8Array(new Uint32Array(header.concat(isBasic ? [] : preamble, records)).buffer);
 }
 
-export async function warmUp(library: Library, viewer: Viewer, example: Blob): Promise<void> {
-  /** Returns the last profile's id. Its report is number 0. */
-  const read = (bytes: Uint8Array, times: number, ...queries: Query[]): number => {
-    let id = 0;
+export async function warmUp(store: ProfileStore, viewer: Viewer, example: Blob): Promise<void> {
+  const id: EntryId = { file: 0, index: 0 };
+  let described: Uint8Array = new Uint8Array();
+  /** The last profile that was read, on each of these sides. */
+  const sidesOf = (...roles: (Role | undefined)[]): Uint8Array => {
+    const planner = new Planner();
+    planner.open(roles.map((side, id) => ({ ...FILE, id, side, described })));
+    planner.listing({});
+    const plan = planner.plan({});
+    if (!plan) throw new Error("A warm-up profile cannot be read.");
+    return plan.sides.packed;
+  };
+  /** Loads a profile as that id, and makes its report number 0. */
+  const read = (bytes: Uint8Array, times: number, ...queries: Query[]): void => {
     for (let time = 0; time < times; time++) {
-      library.open("", bytes.length, readerOf(bytes), bytes, OPTIONS);
-      library.push(bytes);
-      const [found] = library.finish();
-      if (found?.kind !== "profile") throw new Error("A warm-up profile cannot be read.");
-      id = found.id;
+      store.open(id.file, "", bytes.length, readerOf(bytes), bytes, OPTIONS);
+      store.push(bytes);
+      described = store.finish().described;
       for (const query of queries) {
-        viewer.add(0, query, [], [library.part(id, query)]);
-        viewer.rows(
-          { report: 0, kind: query.latency ? "latency" : "summary", sort: undefined, search: "" },
-          0,
-          40,
-        );
+        viewer.add(0, query, sidesOf(undefined), [], [store.answer(id, query)]);
+        const kind = query.latency ? "latency" : "summary";
+        viewer.rows({ report: 0, kind, sort: undefined, search: "" }, 0, 40);
       }
     }
-    return id;
   };
   const bytesOf = async (body: BodyInit): Promise<Uint8Array> =>
     new Uint8Array(await new Response(body).arrayBuffer());
 
   const profile = await bytesOf(example.stream().pipeThrough(new DecompressionStream("gzip")));
-  const id = read(profile, 24, {}, { grouping: "phase" });
+  read(profile, 24, {}, { grouping: "phase" });
   viewer.overview(0);
+  const trace = store.exportTrace(id, {}, { title: "", position: 0, count: 1, minimumNs: 0 });
   read(perfText(), 4, {}, { stacks: true });
   read(await bytesOf(viewer.exportFolded(0)), 4, {});
   for (const isBasic of [true, false])
     read(xrayLog(isBasic), 4, { latency: { recursiveOnly: false, pooled: false } });
-  read(
-    await bytesOf(library.exportTrace(id, {}, { title: "", position: 0, count: 1, minimumNs: 0 })),
-    3,
-  );
+  read(await bytesOf(trace), 3);
   read(profile, 8, { grouping: "item" }, { grouping: "key" });
-  const stacks = library.part(read(perfText(), 1), { stacks: true });
+  read(perfText(), 1);
+  const stacks = store.answer(id, { stacks: true });
+  const diff = sidesOf("base", "change");
   for (let time = 0; time < 8; time++) {
-    viewer.add(0, { stacks: true }, [stacks], [stacks]);
+    viewer.add(0, { stacks: true }, diff, [stacks], [stacks]);
     viewer.chartRows({ report: 0, style: { inverted: false, bySelf: false } });
   }
 }

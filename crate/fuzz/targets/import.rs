@@ -5,5 +5,5 @@
 mod exercise;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    exercise::everything(bytes, "");
+    exercise::check_every_view(bytes, "");
 });

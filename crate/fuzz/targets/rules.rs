@@ -9,6 +9,6 @@ const PROFILE: &[u8] =
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if selftime::rules::Rules::parse(text).is_ok() {
-        exercise::everything(PROFILE, text);
+        exercise::check_every_view(PROFILE, text);
     }
 });

@@ -1,16 +1,23 @@
 //! `selftime account`, with the flags of `llvm-xray account`.
 
-use super::arguments::{Common, Comparison};
-use super::{Outcome, commands::write_table, load::Loader};
-use crate::export::account::{self, Account};
+use super::notes::tell_remarks;
+use super::options::Common;
+use super::request::{Request, named_sides};
+use super::selection::selection;
+use super::tables::write_table;
+use super::threads::load_report;
+use crate::error::Result;
+use crate::export::account;
+use crate::export::account::Account;
 use crate::export::table::TableFormat;
 use crate::import::ImportOptions;
-use crate::profile::Format;
-use crate::views::tables::{Sort, TableKind};
-use crate::views::{Latency, Query};
+use crate::inputs::{Selection, Tab};
+use crate::profile::Symbols;
+use crate::views::headline;
+use crate::views::tables::{Sort, TableKind, table_of};
 use clap::builder::BoolishValueParser;
-use clap::{ArgAction, Args, CommandFactory, ValueEnum};
-use std::{ffi::OsString, io::Write, path::PathBuf};
+use clap::{ArgAction, Args, ValueEnum};
+use std::{io::Write, path::PathBuf};
 
 #[derive(Args)]
 pub struct AccountArguments {
@@ -67,25 +74,6 @@ enum Order {
     Dsc,
 }
 
-/// LLVM's tools also take a long flag with one dash, as in `-sort=sum`.
-pub fn with_double_dashes(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    if arguments.get(1).is_some_and(|command| command == "account") {
-        let program = super::arguments::Arguments::command();
-        let flags = program
-            .find_subcommand("account")
-            .into_iter()
-            .flat_map(|account| account.get_arguments());
-        let longs: Vec<&str> = flags.filter_map(|flag| flag.get_long()).collect();
-        for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
-            let flag = argument.to_str().and_then(|text| text.strip_prefix('-')?.split('=').next());
-            if flag.is_some_and(|flag| longs.contains(&flag)) {
-                *argument = format!("-{}", argument.display()).into();
-            }
-        }
-    }
-    arguments
-}
-
 fn sort(accounts: &mut [Account], field: Field, descending: bool) {
     accounts.sort_by(|a, b| {
         let order = match field {
@@ -98,23 +86,27 @@ fn sort(accounts: &mut [Account], field: Field, descending: bool) {
     });
 }
 
-pub fn run(arguments: &AccountArguments) -> Outcome {
+pub fn run(arguments: &AccountArguments) -> Result<()> {
     let AccountArguments { deduce_sibling_calls, keep_going, format, .. } = *arguments;
-    let mut loader =
-        Loader::new(None, &arguments.inputs, &arguments.common, &Comparison::default())?;
-    let mut out = loader.output(arguments.common.output.as_deref())?;
-    loader.options = ImportOptions { deduce_sibling_calls, keep_going };
-    let symbols = loader.symbols[1].clone();
-    loader.symbols[1] = symbols.as_ref().map(account::with_distinct_names);
-    let latency = Latency { recursive_only: arguments.recursive_calls_only, pooled: true };
-    let report = loader.report(Query { latency: Some(latency), ..Query::default() }, None)?;
+    let common = &arguments.common;
+    let mut request = Request::new(&named_sides(None, &arguments.inputs), common, None)?;
+    let mut out = request.output(common.output.as_deref())?;
+    request.options = ImportOptions { deduce_sibling_calls, keep_going };
+    let selection = Selection {
+        recursive_only: arguments.recursive_calls_only,
+        ..selection(common, Tab::Latency)?
+    };
+    let (report, planned) = load_report(&request, &selection, account::with_distinct_names)?;
     let (top, descending) = (
         usize::try_from(arguments.top).ok().filter(|&top| top > 0),
         arguments.sortorder == Some(Order::Dsc),
     );
 
-    if report.format() == Format::Xray && matches!(format, TableFormat::Text | TableFormat::Csv) {
-        let mut accounts = account::accounts(&report, &symbols.unwrap_or_default());
+    if report.traits().needs_symbols && matches!(format, TableFormat::Text | TableFormat::Csv) {
+        let map = report.inputs.change.members().find_map(|member| member.symbols);
+        let symbols = map.and_then(|map| planned.inputs.symbols(map));
+        tell_remarks(&headline(&report));
+        let mut accounts = account::accounts(&report, symbols.unwrap_or(&Symbols::default()));
         sort(&mut accounts, arguments.sort.unwrap_or(Field::Funcid), descending);
         let shown = &accounts[..top.unwrap_or(usize::MAX).min(accounts.len())];
         match format {
@@ -123,7 +115,7 @@ pub fn run(arguments: &AccountArguments) -> Outcome {
         }
         return Ok(out.flush()?);
     }
-    let mut table = report.table(&TableKind::Latency)?;
+    let mut table = table_of(&report, &TableKind::Latency)?;
     let field = arguments.sort.or(arguments.sortorder.map(|_| Field::Sum));
     let column = field.map(|field| {
         ["min", "median", "p90", "p99", "max", "sum", "count", "name", "name"][field as usize]

@@ -1,10 +1,9 @@
 use super::account::AccountArguments;
-use crate::export::table::TableFormat;
-use crate::rules::PRESETS;
-use crate::views::Grouping;
-use clap::builder::PossibleValuesParser;
-use clap::{Args, Parser, Subcommand};
-use std::path::PathBuf;
+use super::options;
+use super::options::{Common, Comparison, Json, Moment, Rows, Stacks};
+use crate::error::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::{ffi::OsString, path::PathBuf};
 
 /// See where the time went, and what changed.
 ///
@@ -50,7 +49,7 @@ pub enum Command {
     )]
     Diff {
         base: PathBuf,
-        /// Left out if BASE is a folded file with two columns
+        /// Left out if BASE holds both sides: a folder, an archive, or a folded file with two columns
         change: Option<PathBuf>,
         /// Leave out the rows whose name contains this; may be repeated
         #[arg(short, long, value_name = "TEXT")]
@@ -118,7 +117,7 @@ pub enum Command {
         #[arg(required = true, value_name = "INPUT")]
         inputs: Vec<PathBuf>,
         /// Leave out shorter spans; a bare number is microseconds, as in crox
-        #[arg(long, value_name = "DURATION", value_parser = moment)]
+        #[arg(long, value_name = "DURATION", value_parser = options::moment)]
         minimum_duration: Option<Moment>,
         #[command(flatten)]
         common: Common,
@@ -127,109 +126,29 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
-pub struct Rows {
-    /// What a row stands for
-    #[arg(long, value_enum, default_value_t)]
-    pub by: Grouping,
-    /// With `--by key`: do not shorten keys to their point
-    #[arg(long)]
-    pub whole_keys: bool,
-    /// Only the first N rows
-    #[arg(long, value_name = "N")]
-    pub top: Option<usize>,
-    #[arg(long, value_enum, default_value_t)]
-    pub format: TableFormat,
-}
-
-#[derive(Args)]
-pub struct Json {
-    /// Write measureme's own JSON, beside the last input unless -o is given
-    #[arg(long, conflicts_with_all = ["by", "format", "top"])]
-    pub json: bool,
-}
-
-#[derive(Args, Default)]
-pub struct Comparison {
-    /// Scale the base to the change's total
-    #[arg(long)]
-    pub normalize: bool,
-    /// The base's instrumented binary or YAML map, if it is not that of the change
-    #[arg(long = "base-instr_map", alias = "base-instr-map", value_name = "FILE")]
-    pub base_instr_map: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Stacks {
-    #[arg(required = true, value_name = "INPUT")]
-    pub inputs: Vec<PathBuf>,
-    /// Compare with this profile
-    #[arg(long, value_name = "INPUT")]
-    pub base: Option<PathBuf>,
-    /// What the stacks are made of
-    #[arg(long, value_enum, default_value_t)]
-    pub by: Grouping,
-    #[command(flatten)]
-    pub comparison: Comparison,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Common options")]
-pub struct Common {
-    /// Apply the rules in this file, after any presets; may be repeated
-    #[arg(long, value_name = "FILE")]
-    pub rules: Vec<PathBuf>,
-    /// Apply built-in rules; may be repeated
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PRESETS.iter().map(|preset| preset.name)))]
-    pub preset: Vec<String>,
-    /// Append the key to frames of this name, before the rules apply; may be repeated
-    #[arg(long, value_name = "NAME")]
-    pub split: Vec<String>,
-    /// The perf event to weigh by [default: the one with most samples]
-    #[arg(long, value_name = "NAME")]
-    pub event: Option<String>,
-    /// Only the threads of this id or name
-    #[arg(long, value_name = "ID|NAME")]
-    pub thread: Option<String>,
-    /// Only the processes of this id or name
-    #[arg(long, value_name = "ID|NAME")]
-    pub process: Option<String>,
-    /// Only from this long after the start, such as 500ms
-    #[arg(long, value_name = "TIME", value_parser = moment)]
-    pub from: Option<Moment>,
-    /// Only up to this long after the start
-    #[arg(long, value_name = "TIME", value_parser = moment)]
-    pub to: Option<Moment>,
-    /// The instrumented binary of an XRay log, or its YAML map
-    #[arg(short = 'm', long = "instr_map", alias = "instr-map", value_name = "FILE")]
-    pub instr_map: Option<PathBuf>,
-    /// Write here instead of to standard output
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Moment {
-    Nanoseconds(f64),
-    /// With no unit.
-    Number(f64),
-}
-
-fn moment(text: &str) -> Result<Moment, String> {
-    match text.parse::<u64>() {
-        Ok(number) => Ok(Moment::Number(number as f64)),
-        Err(_) => humantime::parse_duration(text)
-            .map(|it| Moment::Nanoseconds(it.as_nanos() as f64))
-            .map_err(|error| error.to_string()),
-    }
-}
-
 fn percentage(text: &str) -> Result<f64, &'static str> {
     text.trim_end_matches('%')
         .parse()
         .ok()
         .filter(|it: &f64| it.is_finite() && *it >= 0.0)
         .ok_or("expected a percentage, such as 2.5")
+}
+
+/// LLVM's tools also take a long flag with one dash, as in `-sort=sum`.
+pub fn with_double_dashes(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if arguments.get(1).is_some_and(|command| command == "account") {
+        let program = Arguments::command();
+        let flags = program
+            .find_subcommand("account")
+            .into_iter()
+            .flat_map(|account| account.get_arguments());
+        let longs: Vec<&str> = flags.filter_map(|flag| flag.get_long()).collect();
+        for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
+            let flag = argument.to_str().and_then(|text| text.strip_prefix('-')?.split('=').next());
+            if flag.is_some_and(|flag| longs.contains(&flag)) {
+                *argument = format!("-{}", argument.display()).into();
+            }
+        }
+    }
+    arguments
 }

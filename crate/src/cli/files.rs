@@ -1,7 +1,8 @@
 //! Paths in, entries out.
 
-use crate::error::{Error, Result, fail};
-use crate::import::{self, Content, Entry, ImportOptions, Layers, Opened, Source, Stream};
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::import::{Content, Entry, ImportOptions, Input, Opened, Source, Stream};
+use crate::inputs::importer;
 use crate::profile::Symbols;
 use indicatif::ProgressBar;
 use std::fs::File;
@@ -22,7 +23,7 @@ pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
         files.extend(entry.path().is_file().then(|| entry.into_path()));
     }
     if files.is_empty() {
-        fail!("The folder {} holds no files.", path.display());
+        fail!(Empty, "The folder {} holds no files.", path.display());
     }
     Ok(files)
 }
@@ -54,53 +55,49 @@ pub fn name(path: &Path) -> String {
 pub fn with_input<T>(
     path: &Path,
     progress: &ProgressBar,
-    read: impl FnOnce(Layers) -> Result<T>,
+    read: impl FnOnce(Input) -> Result<T>,
 ) -> Result<T> {
     if path == Path::new("-") {
-        return read(Layers::Pipe(&mut io::stdin().lock()));
+        return read(Input::Pipe(&mut io::stdin().lock()));
     }
-    let mut file =
-        File::open(path).map_err(|error| Error(format!("This cannot be opened: {error}.")))?;
+    let mut file = File::open(path)
+        .map_err(|error| Error::new(ErrorKind::Io, format!("This cannot be opened: {error}.")))?;
     match file.metadata()? {
-        metadata if metadata.is_file() => read(Layers::File(Rc::new(FileSource {
+        metadata if metadata.is_file() => read(Input::File(Rc::new(FileSource {
             file,
             size: metadata.len(),
             progress: progress.clone(),
         }))),
-        _ => read(Layers::Pipe(&mut file)),
+        _ => read(Input::Pipe(&mut file)),
     }
 }
 
 pub fn read(path: &Path, options: ImportOptions, progress: &ProgressBar) -> Vec<Entry> {
-    let name = name(path);
+    let (name, importer) = (name(path), importer(options));
     let entries = with_input(path, progress, |input| match input {
-        Layers::File(source) => match import::open(&name, source.clone(), options) {
-            Opened::Stream(stream) => Ok(vec![Entry {
-                name: name.clone(),
-                content: feed(stream, File::open(path)?.take(source.size()), progress)?,
-            }]),
+        Input::File(source) => match importer.open(&name, source.clone()) {
+            Opened::Stream(stream) => Ok(vec![Entry::new(
+                &name,
+                feed(stream, File::open(path)?.take(source.size()), progress)?,
+            )]),
             Opened::Done(entries) => Ok(entries),
         },
-        pipe => Ok(import::read(&name, pipe, options)),
+        pipe => Ok(importer.read(&name, pipe)),
     });
-    entries.unwrap_or_else(|error| vec![Entry { name, content: Content::Failed(error) }])
-}
-
-pub fn named(name: &str, error: Error) -> Error {
-    if error.0.starts_with(name) { error } else { Error(format!("{name}: {error}")) }
+    entries.unwrap_or_else(|error| vec![Entry::new(&name, Content::Failed(error))])
 }
 
 pub fn read_map(path: &Path) -> Result<Symbols> {
-    let mut reason = "This is neither an instrumented binary nor a YAML map.".to_owned();
+    let mut failure =
+        Error::new(ErrorKind::NoSymbols, "This is neither an instrumented binary nor a YAML map.");
     for entry in read(path, ImportOptions::default(), &ProgressBar::hidden()) {
         match entry.content {
             Content::Symbols(symbols) => return Ok(symbols),
-            Content::Failed(Error(text)) => reason = text,
-            Content::Other(text) if text.contains("XRay instrumentation map") => reason = text,
+            Content::Failed(error) if error.kind != ErrorKind::NotAProfile => failure = error,
             _ => {}
         }
     }
-    fail!("{}: {reason}", name(path))
+    Err(failure.in_file(&name(path)))
 }
 
 /// Reads on a second thread, while this one decodes.

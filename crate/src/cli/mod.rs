@@ -4,44 +4,33 @@ mod account;
 mod arguments;
 mod commands;
 mod files;
-mod filter;
-mod load;
+mod notes;
+mod options;
 mod output;
+mod planning;
+mod request;
+mod selection;
+mod tables;
+mod threads;
 
-use crate::error::Error;
-use arguments::Arguments;
+use crate::error::ErrorKind;
+use crate::export::printable;
+use arguments::{Arguments, with_double_dashes};
 use clap::{CommandFactory, Parser};
+use output::tell;
 use std::process::ExitCode;
 
-/// Why a command gave no result.
-enum Failure {
-    Input(Error),
-    Usage(String),
-}
-
-impl<E: Into<Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Input(error.into())
-    }
-}
-
-type Outcome<T = ()> = Result<T, Failure>;
-
-/// The exit status of `diff --fail-above`.
-const GREW: u8 = 3;
-
 pub fn main() -> ExitCode {
-    let arguments =
-        Arguments::parse_from(account::with_double_dashes(std::env::args_os().collect()));
+    let arguments = Arguments::parse_from(with_double_dashes(std::env::args_os().collect()));
     match commands::run(arguments.command) {
         Ok(status) => status.into(),
-        Err(Failure::Input(error)) => {
-            output::tell("error", &error.0);
-            ExitCode::FAILURE
-        }
-        Err(Failure::Usage(message)) => {
-            let message = crate::export::printable(&message);
+        Err(error) if error.kind == ErrorKind::Usage => {
+            let message = printable(&error.message);
             Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+        }
+        Err(error) => {
+            tell("error", &error.message);
+            ExitCode::FAILURE
         }
     }
 }

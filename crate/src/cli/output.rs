@@ -1,5 +1,4 @@
-use super::{Failure, Outcome};
-use crate::error::Error;
+use crate::error::{Result, fail};
 use crate::export::printable;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -22,24 +21,25 @@ pub struct Output {
 impl Output {
     pub fn new<'a>(
         path: Option<&Path>,
-        inputs: impl IntoIterator<Item = &'a PathBuf>,
-    ) -> Outcome<BufWriter<Self>> {
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<BufWriter<Self>> {
         let path = path.filter(|path| *path != Path::new("-"));
         // Opening a named pipe to compare it would wait for its writer.
         let existing = path
             .filter(|path| path.is_file())
             .and_then(|path| same_file::Handle::from_path(path).ok());
-        let handle = |input: &PathBuf| match input.as_os_str() == "-" {
+        let handle = |input: &Path| match input.as_os_str() == "-" {
             true => same_file::Handle::stdin().ok(),
             false => input.is_file().then(|| same_file::Handle::from_path(input).ok()).flatten(),
         };
         if let Some(path) = path.filter(|_| {
             existing.is_some() && inputs.into_iter().any(|input| handle(input) == existing)
         }) {
-            return Err(Failure::Usage(format!(
+            fail!(
+                Usage,
                 "{} is an input, and would be replaced. Name another file with -o.",
                 path.display()
-            )));
+            );
         }
         Ok(BufWriter::with_capacity(
             1 << 16,
@@ -62,7 +62,7 @@ impl Output {
             (io::ErrorKind::BrokenPipe, _) => std::process::exit(self.status.into()),
             (io::ErrorKind::Interrupted, _) | (_, None) => error,
             (_, Some(path)) => {
-                io::Error::other(Error(format!("{} cannot be written: {error}", path.display())))
+                io::Error::other(format!("{} cannot be written: {error}", path.display()))
             }
         })
     }

@@ -1,8 +1,9 @@
 //! The text and CSV layouts of `llvm-xray account`.
 
-use super::printable;
+use super::escape::{inert, printable};
 use crate::profile::{Symbol, Symbols};
-use crate::views::{Figure, Report};
+use crate::query::Figure;
+use crate::report::Report;
 use foldhash::HashMap;
 use std::io::{self, Write};
 
@@ -109,9 +110,8 @@ pub fn write_csv(
             .and_then(|it| it.strip_suffix(')'))
             .is_some_and(|it| u64::from_str_radix(it, 16).is_ok())
     };
-    let quoted = |text: &str| {
-        if is_address(text) { text.into() } else { super::inert(text) }.replace('"', "\"\"")
-    };
+    let quoted =
+        |text: &str| if is_address(text) { text.into() } else { inert(text) }.replace('"', "\"\"");
     accounts.iter().try_for_each(|account| {
         let figures = account.seconds(ticks_per_second).map(scientific).join(",");
         writeln!(

@@ -1,9 +1,9 @@
 //! Chrome trace JSON. Children come before their parents, as compilers write them.
 
 use crate::error::{Result, fail};
+use crate::import::EXPORT_MARK;
 use crate::profile::*;
-use crate::rustc::keys;
-use crate::views::file::Lens;
+use crate::query::FilteredProfile;
 use serde::Deserialize;
 use serde_json::json;
 use std::io::Write;
@@ -24,7 +24,7 @@ pub struct Process {
 }
 
 struct Writer<'a> {
-    lens: &'a Lens,
+    filtered: &'a FilteredProfile,
     process: &'a Process,
     out: &'a mut dyn Write,
     /// The name and category of each frame of the filtered tree, as JSON.
@@ -39,11 +39,15 @@ fn microseconds(ns: u64) -> String {
     format!("{}.{:03}", ns / 1000, ns % 1000)
 }
 
-pub fn write(lens: &Lens, process: &Process, out: &mut dyn Write) -> Result<()> {
-    if !lens.profile.trace().is_some_and(|trace| trace.unit.is_time()) {
-        fail!("A Chrome trace is made from calls with times, and {} has none.", process.title);
+pub fn write(filtered: &FilteredProfile, process: &Process, out: &mut dyn Write) -> Result<()> {
+    if !filtered.profile.trace().is_some_and(|trace| trace.unit.is_time()) {
+        fail!(
+            Unavailable,
+            "A Chrome trace is made from calls with times, and {} has none.",
+            process.title
+        );
     }
-    let frames = &lens.filtered.stacks.frames;
+    let frames = &filtered.ruled.stacks.frames;
     let fields = |frame: &Frame| {
         format!(
             r#""name":{},"cat":{}"#,
@@ -51,9 +55,9 @@ pub fn write(lens: &Lens, process: &Process, out: &mut dyn Write) -> Result<()> 
             json!(frame.kind.event().unwrap_or(""))
         )
     };
-    let mut is_covered = vec![false; lens.source.tree.size()];
-    for (node, parent, _) in lens.source.tree.iter() {
-        is_covered[node.index()] = is_covered[parent.index()] || lens.shown(node).is_some();
+    let mut is_covered = vec![false; filtered.source.tree.size()];
+    for (node, parent, _) in filtered.source.tree.iter() {
+        is_covered[node.index()] = is_covered[parent.index()] || filtered.shown(node).is_some();
     }
     let (pid, name) = (process.position + 1, json!({ "name": process.title }));
     let opening = if process.position == 0 { r#"{"traceEvents":["# } else { "," };
@@ -63,10 +67,16 @@ pub fn write(lens: &Lens, process: &Process, out: &mut dyn Write) -> Result<()> 
     )?;
 
     let frames = frames.all().iter().map(fields).collect();
-    let mut writer =
-        Writer { lens, process, out, frames, is_covered, depths: lens.source.tree.depths() };
+    let mut writer = Writer {
+        filtered,
+        process,
+        out,
+        frames,
+        is_covered,
+        depths: filtered.source.tree.depths(),
+    };
     let mut used_ids = foldhash::HashSet::default();
-    for (position, thread) in lens.threads() {
+    for (position, thread) in filtered.threads() {
         // Threads of different processes may share an id, and are one process here.
         let id = thread
             .name
@@ -78,25 +88,25 @@ pub fn write(lens: &Lens, process: &Process, out: &mut dyn Write) -> Result<()> 
         writer.thread(position, thread, &format!(r#""pid":{pid},"tid":{id}"#))?;
     }
     if pid == process.count {
-        writeln!(out, "\n]}}")?;
+        writeln!(out, "\n],\"{EXPORT_MARK}\":true}}")?;
     }
     Ok(())
 }
 
 impl Writer<'_> {
     fn thread(&mut self, position: usize, thread: &Thread, ids: &str) -> Result<()> {
-        let lens = self.lens;
+        let filtered = self.filtered;
         if !thread.name.name.is_empty() {
             let name = json!({ "name": thread.name.name });
             write!(self.out, ",\n{{\"ph\":\"M\",\"name\":\"thread_name\",{ids},\"args\":{name}}}")?;
         }
         // The spans whose parent is yet to come: depth, start and end.
         let mut orphans: Vec<(u32, u64, u64)> = Vec::new();
-        for span in lens.spans(position) {
+        for span in filtered.spans(position) {
             let node = span.node;
             let depth = self.depths[node.index()];
             let first_child = orphans.partition_point(|orphan| orphan.0 <= depth);
-            if !lens.is_kept(node) && self.is_covered[node.index()] {
+            if !filtered.is_kept(node) && self.is_covered[node.index()] {
                 let mut start = span.start;
                 for &(_, end, next) in
                     orphans[first_child..].iter().chain(&[(0, span.end, span.end)])
@@ -109,9 +119,9 @@ impl Writer<'_> {
             }
             orphans.truncate(first_child);
             orphans.extend((depth > 1).then_some((depth, span.start, span.end)));
-            if lens.shown(node).is_some() {
+            if filtered.shown(node).is_some() {
                 self.span(
-                    Some(lens.filtered.stacks.tree.label(lens.filtered.frame_of(node))),
+                    Some(filtered.ruled.stacks.tree.label(filtered.ruled.frame_of(node))),
                     ids,
                     span,
                 )?;
@@ -121,7 +131,7 @@ impl Writer<'_> {
     }
 
     fn span(&mut self, frame: Option<FrameId>, ids: &str, span: Span) -> Result<()> {
-        let (range, scale) = (self.lens.range, self.lens.timeline_scale());
+        let (range, scale) = (self.filtered.range, self.filtered.timeline_scale());
         let is_inside = span.start < range.1 && (span.end > range.0 || span.start >= range.0);
         let [start, end] =
             [span.start.max(range.0), span.end.min(range.1)].map(|tick| scale(tick).round() as u64);
@@ -129,7 +139,7 @@ impl Writer<'_> {
             return Ok(());
         }
         let fields = frame.map_or(REMOVED, |frame| &self.frames[frame.index()]);
-        let key = keys::whole(&self.lens.key_text(span.key)?);
+        let key = self.filtered.compiler().whole_key(&self.filtered.key_text(span.key)?);
         let arguments =
             if key.is_empty() { key } else { format!(r#","args":{{"detail":{}}}"#, json!(key)) };
         let (ts, dur) = (microseconds(start), microseconds(end - start));

@@ -1,8 +1,8 @@
 //! Folded stacks, sorted bytewise. A diff has both sides' weights, as `difffolded` writes them.
 
-use super::printable;
+use super::escape::printable;
 use crate::profile::{FrameKind, Id, NodeId};
-use crate::views::Report;
+use crate::report::Report;
 use std::io::{self, Write};
 
 enum Pending {
@@ -18,25 +18,28 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let names: Vec<String> =
         report.names.iter().map(|name| printable(name).replace(';', ":")).collect();
     let name = |node: NodeId| names[tree.label(node).index()].as_str();
-    let has_weight = |node: NodeId| report.sides().any(|side| side.tally.own[node.index()] > 0);
+    let has_weight =
+        |node: NodeId| report.sides().any(|side| side.sums.self_weights[node.index()] > 0);
     let weights = |node: NodeId| {
         report
             .sides()
-            .map(|side| format!(" {}", report.unit.plain(side.tally.own[node.index()].max(0))))
+            .map(|side| {
+                format!(" {}", report.unit.plain(side.sums.self_weights[node.index()].max(0)))
+            })
             .collect::<String>()
     };
 
-    // As in measureme's `stack_collapse`, every stack is under `rustc`, which takes the gaps.
-    let is_rustc = report.format().is_rustc();
+    // As in measureme's `stack_collapse`, a compiler's stacks are under one root, which takes the gaps.
+    let root = report.traits().compiler().folded_root;
     let is_gap = |node: NodeId| {
-        is_rustc
+        root.is_some()
             && report.stacks.kinds[node.index()] == FrameKind::Gap
             && tree.parent(node) == NodeId::ROOT
     };
     for &gap in children.of(NodeId::ROOT).iter().filter(|&&node| is_gap(node) && has_weight(node)) {
-        writeln!(out, "rustc{}", weights(gap))?;
+        writeln!(out, "{}{}", root.unwrap_or_default(), weights(gap))?;
     }
-    let mut line = if is_rustc { "rustc;".to_owned() } else { String::new() };
+    let mut line = root.map_or(String::new(), |root| format!("{root};"));
     let mut pending = vec![(Pending::Below(NodeId::ROOT), line.len())];
     while let Some((next, length)) = pending.pop() {
         line.truncate(length);
@@ -55,8 +58,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         for &node in children.of(parent).iter().filter(|&&node| !is_gap(node)) {
             let is_leaf = children.of(node).is_empty();
             // A call that took no time at all is still a stack of a self-profile.
-            entries
-                .extend((has_weight(node) || is_rustc && is_leaf).then_some(Pending::Line(node)));
+            entries.extend(
+                (has_weight(node) || root.is_some() && is_leaf).then_some(Pending::Line(node)),
+            );
             entries.extend((!is_leaf).then_some(Pending::Below(node)));
         }
         if entries.len() > 1 {

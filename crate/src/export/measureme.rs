@@ -1,9 +1,10 @@
 //! The JSON that measureme's `summarize --json` writes, for one profile and for a diff.
 
 use crate::error::{Result, fail};
+use crate::inputs::Role;
 use crate::profile::{FrameKind, NameId};
-use crate::views::tables::Cell;
-use crate::views::{Figure, Report, Side};
+use crate::query::Figure;
+use crate::report::{Report, SideSums};
 use analyzeme::{AnalysisResults, ArtifactSize, QueryData};
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -14,7 +15,10 @@ fn duration(nanoseconds: i64) -> Duration {
 
 /// measureme has no row for the time between events.
 fn labels(report: &Report) -> impl Iterator<Item = NameId> {
-    report.ranked(Figure::Own).into_iter().filter(|&name| report.row(name).kind != FrameKind::Gap)
+    report
+        .ranked(Figure::SelfWeight)
+        .into_iter()
+        .filter(|&name| report.row(name).kind != FrameKind::Gap)
 }
 
 pub fn results(report: &Report) -> AnalysisResults {
@@ -23,7 +27,7 @@ pub fn results(report: &Report) -> AnalysisResults {
         QueryData {
             label: report.names[name].to_owned(),
             time: duration(row[Figure::NestedTotal]),
-            self_time: duration(row[Figure::Own]),
+            self_time: duration(row[Figure::SelfWeight]),
             number_of_cache_misses: row[Figure::CacheMisses] as usize,
             number_of_cache_hits: row[Figure::CacheHits] as usize,
             invocation_count: row[Figure::Count] as usize,
@@ -32,33 +36,33 @@ pub fn results(report: &Report) -> AnalysisResults {
             incremental_hashing_time: duration(row[Figure::IncrementalHashing]),
         }
     };
-    let tally = &report.change.tally;
-    let artifact_sizes = tally
+    let sums = &report.change.sums;
+    let artifact_sizes = sums
         .artifacts
         .iter()
         .map(|(label, &size)| ArtifactSize { label: label.clone(), value: size as u64 });
     AnalysisResults {
         query_data: labels(report).map(query).collect(),
         artifact_sizes: artifact_sizes.collect(),
-        total_time: duration(tally.total),
+        total_time: duration(sums.total),
     }
 }
 
-fn difference(report: &Report, base: &Side) -> Value {
+fn difference(report: &Report, base: &SideSums) -> Value {
     let signed = |nanoseconds: i64| json!({ "duration": duration(nanoseconds), "is_positive": nanoseconds >= 0 });
     let query = |name: NameId| {
         let change = |figure| report.difference(name, figure);
         // From nothing, the percentage is infinite, which JSON writes as null.
-        let percent = |figure| match report.one_sided(name) {
-            Some(Cell::Gone) => -100.0,
+        let percent = |figure| match report.only_side(name) {
+            Some(Role::Base) => -100.0,
             _ => change(figure) as f64 / base.row(name)[figure] as f64 * 100.0,
         };
         json!({
             "label": &report.names[name],
             "time": signed(change(Figure::NestedTotal)),
             "time_change": percent(Figure::NestedTotal),
-            "self_time": signed(change(Figure::Own)),
-            "self_time_change": percent(Figure::Own),
+            "self_time": signed(change(Figure::SelfWeight)),
+            "self_time_change": percent(Figure::SelfWeight),
             "number_of_cache_misses": change(Figure::CacheMisses),
             "number_of_cache_hits": change(Figure::CacheHits),
             "invocation_count": change(Figure::Count),
@@ -67,8 +71,8 @@ fn difference(report: &Report, base: &Side) -> Value {
             "incremental_hashing_time": signed(change(Figure::IncrementalHashing)),
         })
     };
-    let mut sizes = report.change.tally.artifacts.clone();
-    base.tally
+    let mut sizes = report.change.sums.artifacts.clone();
+    base.sums
         .artifacts
         .iter()
         .for_each(|(label, size)| *sizes.entry(label.clone()).or_default() -= size);
@@ -77,13 +81,16 @@ fn difference(report: &Report, base: &Side) -> Value {
     json!({
         "query_data": labels(report).map(query).collect::<Vec<_>>(),
         "artifact_sizes": sizes.iter().map(|(label, change)| json!({ "label": label, "size_change": change })).collect::<Vec<_>>(),
-        "total_time": signed(report.change.tally.total - base.tally.total),
+        "total_time": signed(report.change.sums.total - base.sums.total),
     })
 }
 
 pub fn render(report: &Report) -> Result<String> {
-    if !report.format().is_rustc() {
-        fail!("measureme’s JSON is for self-profiles. For this input, use `--format json`.");
+    if !report.traits().compiler().has_queries {
+        fail!(
+            Unavailable,
+            "measureme’s JSON is for self-profiles. For this input, use `--format json`."
+        );
     }
     let json = match &report.base {
         Some(base) => serde_json::to_string(&difference(report, base)),

@@ -1,10 +1,9 @@
 //! HHVM's raw form: each sample as `COMM EVENT N`, then N lines of `0xADDRESS NAME`, leaf first.
 //! It is written as the text is read, and no profile is built.
 
-use super::printable;
+use super::escape::printable;
 use crate::error::Result;
-use crate::import::perf::{FrameLine, Header, SampleSink, Scanner};
-use crate::import::{Content, Feeder, Kind, Layers, unwrap_layers};
+use crate::import::{FrameLine, Header, Input, SampleSink, scan_samples};
 use crate::profile::demangle::without_parameters;
 use crate::profile::{NameId, Names, Notice};
 use std::io::Write;
@@ -51,32 +50,6 @@ impl SampleSink for Raw<'_> {
 }
 
 /// Converts all `perf script` text in the input.
-pub fn write(name: &str, input: Layers, out: &mut dyn Write) -> Result<Vec<Notice>> {
-    let (mut notices, mut converted) = (Vec::new(), false);
-    let entries = unwrap_layers(name, input, &mut |kind, reader| {
-        if kind != Kind::Perf {
-            let advice = if let Kind::Unsupported(advice) = kind {
-                advice
-            } else {
-                "The raw form is made from `perf script` text, and this is none."
-            };
-            return Ok(Content::Other(advice.to_owned()));
-        }
-        let raw = Raw { out, lines: Names::default(), heading: String::new() };
-        notices.extend(Feeder::new(Box::new(Scanner::new(raw))).drain(reader)?.notices());
-        converted = true;
-        // Any damage to a container around the text is added to this.
-        Ok(Content::Other(String::new()))
-    });
-    for entry in entries {
-        match entry.content {
-            Content::Failed(error) => return Err(error),
-            Content::Other(reason) if !converted => return Err(crate::error::Error(reason)),
-            Content::Other(reason) if !reason.is_empty() => {
-                notices.push(Notice::remark(format!("{}: {}", entry.name, reason.trim_end())))
-            }
-            _ => {}
-        }
-    }
-    Ok(notices)
+pub fn write(name: &str, input: Input, out: &mut dyn Write) -> Result<Vec<Notice>> {
+    scan_samples(name, input, Raw { out, lines: Names::default(), heading: String::new() })
 }

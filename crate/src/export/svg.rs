@@ -1,6 +1,6 @@
 //! The icicle as a picture with no script.
 
-use super::printable;
+use super::escape::printable;
 use crate::error::Result;
 use crate::views::charts::{Icicle, Painted, Viewport};
 use std::fmt::Write as _;

@@ -1,4 +1,4 @@
-use super::{inert, printable};
+use super::escape::{inert, printable};
 use crate::profile::shorten;
 use crate::views::Headline;
 use crate::views::tables::{Cell, Column, Table};
@@ -35,11 +35,14 @@ pub fn write(
     }
     let Some(headline) = headline else { return Ok(()) };
     let facts = headline.facts.iter().map(|fact| format!("{}: {}", fact.title, fact.text));
+    let decision = headline.decision.iter().map(|decision| format!("{decision}."));
     let kept = headline.kept.iter().map(|kept| format!("The rules keep {kept} of the total."));
     writeln!(out)?;
-    facts.chain(kept).chain(headline.remarks.iter().cloned()).try_for_each(|line| match format {
-        TableFormat::Markdown => writeln!(out, "- {}", escape_markdown(&line)),
-        _ => writeln!(out, "{}", printable(&line)),
+    facts.chain(decision).chain(kept).chain(headline.remarks.iter().cloned()).try_for_each(|line| {
+        match format {
+            TableFormat::Markdown => writeln!(out, "- {}", escape_markdown(&line)),
+            _ => writeln!(out, "{}", printable(&line)),
+        }
     })
 }
 

@@ -1,4 +1,4 @@
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use std::io::Read;
 
@@ -72,5 +72,5 @@ impl<S: Sink + ?Sized> Feeder<S> {
 }
 
 pub fn record_too_long() -> Error {
-    Error("A line or record is longer than 64 MiB, which is the limit.".to_owned())
+    Error::new(ErrorKind::Limit, "A line or record is longer than 64 MiB, which is the limit.")
 }

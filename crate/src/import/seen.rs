@@ -1,6 +1,7 @@
 //! A map from raw bytes, for text that repeats endlessly and is parsed once.
 
 use super::text::common_prefix;
+use crate::error::Result;
 use crate::profile::spread;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;

@@ -59,6 +59,7 @@ pub fn read_whole(reader: &mut dyn Read) -> Result<Vec<u8>> {
     reader.take(limits::WHOLE_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limits::WHOLE_FILE_BYTES {
         fail!(
+            Limit,
             "This file has to be read whole, and is over the limit of 1.5 GiB for that. \
              Unpack it if it is an archive; of a program, use the map from `llvm-xray extract -s`."
         );

@@ -70,3 +70,7 @@ impl Unread {
         (self.count > 0).then(|| Notice::remark(text))
     }
 }
+
+pub fn is_comment(line: &[u8]) -> bool {
+    matches!(line, [b'#'] | [b'#', b' ' | b'\t', ..])
+}

@@ -1,4 +1,5 @@
-use super::{Id, NameId};
+use super::ids::{Id, NameId};
+use crate::error::Result;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -66,6 +67,12 @@ impl std::ops::Index<NameId> for Names {
     fn index(&self, id: NameId) -> &str {
         let Some(&end) = self.ends.get(id.index()) else { return "" };
         &self.text[id.index().checked_sub(1).map_or(0, |before| self.ends[before])..end]
+    }
+}
+
+impl std::hash::Hash for Names {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        (&self.text, &self.ends).hash(hasher);
     }
 }
 

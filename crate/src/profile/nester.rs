@@ -1,5 +1,8 @@
-use super::spans::Chunk;
-use super::{FrameId, KeyId, NodeId, Spans, TreeBuilder, check_depth, pair, recent::Recent};
+use super::checks::check_depth;
+use super::ids::{FrameId, KeyId, NodeId, pair};
+use super::recent::Recent;
+use super::spans::{Chunk, Spans};
+use super::tree::TreeBuilder;
 use crate::error::Result;
 
 /// Gives spans their stacks. Read from last to first, a parent comes before its children:

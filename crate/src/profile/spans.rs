@@ -1,9 +1,10 @@
 //! A thread's spans, in 16 bytes each. First touches of memory are much of what loading costs.
 
-use super::{KeyId, NodeId, column::CHUNK};
+use super::column::CHUNK;
+use super::ids::{KeyId, NodeId};
 
 /// One call. Times are in the trace's unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u64,
     pub end: u64,
@@ -132,5 +133,36 @@ impl Spans {
         let mut spans = Vec::with_capacity(self.len());
         self.full.into_iter().chain([self.open]).for_each(|chunk| spans.extend(chunk.iter()));
         spans
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use proptest::prelude::*;
+
+    /// Around what 32 bits hold.
+    fn edgy() -> impl Strategy<Value = u64> {
+        prop_oneof![0..9u64, (1 << 30) - 2..(1u64 << 30) + 2, (1 << 32) - 3..(1u64 << 32) + 2]
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn spans_come_back_as_they_went_in(steps in prop::collection::vec((edgy(), edgy(), 1..3000usize), 1..8)) {
+            let (mut spans, mut expected, mut end) = (Spans::default(), Vec::new(), u64::MAX / 2);
+            for (gap, duration, count) in steps {
+                for _ in 0..count {
+                    end += gap;
+                    let id = expected.len() as u32;
+                    expected.push(Span { start: end - duration, end, node: NodeId(id), key: KeyId(!id) });
+                    spans.push(expected[id as usize]);
+                }
+            }
+            prop_assert!((0..spans.len()).all(|at| spans.get(at) == expected[at]));
+            prop_assert_eq!(spans.into_vec(), expected);
+        }
     }
 }

@@ -1,4 +1,6 @@
-use super::{FrameId, Id, NameId, Names, NodeId, Tree};
+use super::ids::{FrameId, Id, NameId, NodeId};
+use super::names::Names;
+use super::tree::Tree;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -71,8 +73,16 @@ pub struct Frame {
     pub kind: FrameKind,
     /// The program or library that holds the code, if known.
     pub module: NameId,
-    /// `file:line`, if known.
-    pub place: NameId,
+    /// The source file, if known.
+    pub file: NameId,
+    /// 0 if unknown.
+    pub line: u32,
+}
+
+impl Frame {
+    pub fn new(name: NameId, kind: FrameKind) -> Self {
+        Self { name, kind, module: NameId::NONE, file: NameId::NONE, line: 0 }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -89,7 +99,7 @@ impl Frames {
     }
 
     pub fn of_name(&mut self, name: NameId, kind: FrameKind) -> FrameId {
-        self.intern(Frame { name, kind, module: NameId::NONE, place: NameId::NONE })
+        self.intern(Frame::new(name, kind))
     }
 
     pub fn intern(&mut self, frame: Frame) -> FrameId {
@@ -107,6 +117,14 @@ impl Frames {
 
     pub fn all(&self) -> &[Frame] {
         &self.list
+    }
+
+    /// `file:line` where that is known, and else the module.
+    pub fn place(&self, frame: &Frame) -> String {
+        match &self.names[frame.file] {
+            "" => self.names[frame.module].to_owned(),
+            file => format!("{file}:{}", frame.line),
+        }
     }
 
     pub fn name(&self, id: FrameId) -> &str {

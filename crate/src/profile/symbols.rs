@@ -1,4 +1,5 @@
-use super::{Frame, FrameId, FrameKind, Id, NameId, Notice, Stacks, counted};
+use super::ids::{FrameId, Id};
+use super::stacks::{Frame, FrameKind, Stacks};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -37,33 +38,19 @@ impl Symbols {
             .collect()
     }
 
-    /// The stacks with names for ids, and a warning if the map does not fit them.
-    pub fn name(&self, stacks: &Stacks) -> (Stacks, Option<Notice>) {
+    /// The stacks with names for the ids that the map has.
+    pub fn name(&self, stacks: &Stacks) -> Stacks {
         let mut named = stacks.clone();
-        let mut missing = Vec::new();
         for (index, frame) in stacks.frames.all().iter().enumerate() {
-            let placeholder = &stacks.frames.names[frame.name];
-            let Some(id) = Self::id_of_placeholder(placeholder) else { continue };
-            let Some(symbol) = self.functions.get(&id) else {
-                missing.push(placeholder);
-                continue;
-            };
+            let id = Self::id_of_placeholder(&stacks.frames.names[frame.name]);
+            let Some(symbol) = id.and_then(|id| self.functions.get(&id)) else { continue };
             let names = &mut named.frames.names;
-            let place = match &symbol.place {
-                Some((file, line, _)) => names.intern(&format!("{file}:{line}")),
-                None => NameId::NONE,
-            };
-            let name = names.intern(&symbol.name);
-            let frame = Frame { name, kind: FrameKind::Plain, module: NameId::NONE, place };
+            let mut frame = Frame::new(names.intern(&symbol.name), FrameKind::Plain);
+            if let Some((file, line, _)) = &symbol.place {
+                (frame.file, frame.line) = (names.intern(file), *line as u32);
+            }
             named.frames.replace(FrameId::at(index), frame);
         }
-        let warning = missing.first().map(|first| {
-            Notice::remark(format!(
-                "The map lacks {} of the log, such as {first}. It is probably of another build, \
-                 and then the other names are wrong too.",
-                counted(missing.len(), "function id")
-            ))
-        });
-        (named, warning)
+        named
     }
 }

@@ -1,4 +1,12 @@
-use super::*;
+use super::checks::check_total;
+use super::ids::{FrameId, KeyId, NameId, NodeId};
+use super::names::Names;
+use super::spans::{Span, Spans};
+use super::stacks::{BETWEEN_EVENTS, FrameKind, Frames, Stacks};
+use super::thread_name::ThreadName;
+use super::tree::TreeBuilder;
+use super::unit::Unit;
+use crate::error::Result;
 
 pub struct Thread {
     pub name: ThreadName,
@@ -8,7 +16,7 @@ pub struct Thread {
     pub end: u64,
     /// How many of the last spans were still open when the recording ended.
     pub unfinished: usize,
-    duration_sum: u64,
+    pub(super) duration_sum: u64,
 }
 
 impl Thread {
@@ -36,6 +44,11 @@ pub trait KeyText {
         key
     }
 
+    /// All keys, if they are in memory.
+    fn names(&self) -> Option<&Names> {
+        None
+    }
+
     /// Ends a pass over the keys, and frees what was cached for it.
     fn end_pass(&self) {}
 }
@@ -43,6 +56,10 @@ pub trait KeyText {
 impl KeyText for Names {
     fn text(&self, key: KeyId) -> Result<String> {
         Ok(self[NameId(key.0)].to_owned())
+    }
+
+    fn names(&self) -> Option<&Names> {
+        Some(self)
     }
 }
 
@@ -69,11 +86,6 @@ impl Trace {
         check_total(weights.fold(0, u64::saturating_add))?;
         let events = threads.iter().map(|thread| thread.spans.len() as u64).sum();
         Ok(Self { unit, threads, start, end, keys: None, cache_hits: Vec::new(), events })
-    }
-
-    /// See [`KeyText::end_pass`].
-    pub fn end_pass(&self) {
-        self.keys.as_ref().inspect(|keys| keys.end_pass());
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Id, NodeId, pair};
+use super::ids::{Id, NodeId, pair};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-use num_format::{Locale, ToFormattedString};
+use super::wording::grouped;
 use serde::{Deserialize, Serialize};
 
 const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
@@ -103,15 +103,4 @@ impl Unit {
         }
         text
     }
-}
-
-/// `1,204`
-pub fn grouped(number: impl ToFormattedString) -> String {
-    number.to_formatted_string(&Locale::en)
-}
-
-/// `1 line`, `1,204 lines`
-pub fn counted(number: impl ToFormattedString, noun: &str) -> String {
-    let number = grouped(number);
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

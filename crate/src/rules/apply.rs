@@ -1,28 +1,29 @@
 //! Each rule matches every distinct frame once, then maps old nodes to new in one forward pass.
 
-use super::{Rule, Rules, Verb};
+use super::rule::{Rule, Rules};
+use super::verb::Verb;
 use crate::error::{Result, fail};
 use crate::profile::*;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// Stacks after the rules, and the way to them from the stacks before.
-pub struct Filtered {
+pub struct RuledStacks {
     pub stacks: Rc<Stacks>,
     /// By old node; empty if there are no rules.
-    fates: Vec<Fate>,
+    mappings: Vec<NodeMapping>,
     pub effects: Vec<Effect>,
 }
 
 #[derive(Clone, Copy)]
-struct Fate {
+struct NodeMapping {
     /// The new node of the frame itself, unless it is hidden, cut off or dropped.
     frame: NodeId,
     /// The new node that takes its self weight, unless its stack is dropped.
     weight: NodeId,
 }
 
-const DROPPED: Fate = Fate { frame: NodeId::NONE, weight: NodeId::NONE };
+const DROPPED: NodeMapping = NodeMapping { frame: NodeId::NONE, weight: NodeId::NONE };
 
 /// What one rule did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,43 +35,45 @@ pub struct Effect {
     pub touched: i64,
 }
 
-impl Filtered {
+impl RuledStacks {
     #[inline]
     pub fn frame_of(&self, old: NodeId) -> NodeId {
-        self.fates.get(old.index()).map_or(old, |fate| fate.frame)
+        self.mappings.get(old.index()).map_or(old, |mapping| mapping.frame)
     }
 
     #[inline]
     pub fn weight_of(&self, old: NodeId) -> NodeId {
-        self.fates.get(old.index()).map_or(old, |fate| fate.weight)
+        self.mappings.get(old.index()).map_or(old, |mapping| mapping.weight)
     }
 }
 
 impl Rules {
     /// `weights` are the self weights by node, which only the effects depend on.
-    pub fn apply(&self, stacks: Rc<Stacks>, weights: &[i64]) -> Result<Filtered> {
+    pub fn apply(&self, stacks: Rc<Stacks>, weights: &[i64]) -> Result<RuledStacks> {
         if self.0.is_empty() {
-            return Ok(Filtered { stacks, fates: Vec::new(), effects: Vec::new() });
+            return Ok(RuledStacks { stacks, mappings: Vec::new(), effects: Vec::new() });
         }
         let mut frames = stacks.frames.clone();
-        let mut fates: Vec<Fate> = (0..stacks.tree.size())
+        let mut mappings: Vec<NodeMapping> = (0..stacks.tree.size())
             .map(NodeId::at)
-            .map(|node| Fate { frame: node, weight: node })
+            .map(|node| NodeMapping { frame: node, weight: node })
             .collect();
         let (mut tree, mut effects) = (None, Vec::new());
         for rule in &self.0 {
             let mut effect = Effect::default();
             let step = rule.step(tree.as_ref().unwrap_or(&stacks.tree), &mut frames)?;
-            for (fate, &weight) in fates.iter_mut().zip(weights) {
-                if let Some(next) = step.fates.get(fate.weight.index()) {
-                    let has_match = step.best[fate.weight.index()] != NO_MATCH;
+            for (mapping, &weight) in mappings.iter_mut().zip(weights) {
+                if let Some(next) = step.mappings.get(mapping.weight.index()) {
+                    let has_match = step.best[mapping.weight.index()] != NO_MATCH;
                     effect.matched |= has_match;
                     effect.touched += if has_match { weight } else { 0 };
                     effect.removed += if next.weight.is_none() { weight } else { 0 };
-                    fate.weight = next.weight;
+                    mapping.weight = next.weight;
                 }
-                fate.frame =
-                    step.fates.get(fate.frame.index()).map_or(NodeId::NONE, |next| next.frame);
+                mapping.frame = step
+                    .mappings
+                    .get(mapping.frame.index())
+                    .map_or(NodeId::NONE, |next| next.frame);
             }
             effects.push(effect);
             tree = Some(step.tree);
@@ -78,16 +81,16 @@ impl Rules {
         // A caller that `keep` left with no stack through it is gone too.
         let tree = tree.unwrap_or_default();
         let mut stacks_through = vec![0; tree.size()];
-        for fate in fates.iter().filter(|fate| !fate.weight.is_none()) {
-            stacks_through[fate.weight.index()] = 1;
+        for mapping in mappings.iter().filter(|mapping| !mapping.weight.is_none()) {
+            stacks_through[mapping.weight.index()] = 1;
         }
         let stacks_through = tree.totals(stacks_through);
-        for fate in &mut fates {
-            if stacks_through.get(fate.frame.index()) == Some(&0) {
-                fate.frame = NodeId::NONE;
+        for mapping in &mut mappings {
+            if stacks_through.get(mapping.frame.index()) == Some(&0) {
+                mapping.frame = NodeId::NONE;
             }
         }
-        Ok(Filtered { stacks: Rc::new(Stacks { frames, tree }), fates, effects })
+        Ok(RuledStacks { stacks: Rc::new(Stacks { frames, tree }), mappings, effects })
     }
 
     /// What becomes of a name that has no stack: its new name, and whether it would stay if it
@@ -111,7 +114,7 @@ const NO_MATCH: u32 = u32::MAX;
 
 struct Step {
     tree: Tree<FrameId>,
-    fates: Vec<Fate>,
+    mappings: Vec<NodeMapping>,
     /// By old node, the first pattern that matches anywhere on its stack.
     best: Vec<u32>,
 }
@@ -129,6 +132,7 @@ impl Rule {
         match pattern.replace(name, &self.replacement) {
             Some(renamed) => Ok(renamed.into_owned()),
             None => fail!(
+                Limit,
                 "The rule in line {} makes a name longer than 1 MiB, which is the limit.",
                 self.line
             ),
@@ -150,6 +154,7 @@ impl Rule {
             }
             if frames.names.text_bytes() > crate::limits::ALL_RENAMED_BYTES {
                 fail!(
+                    Limit,
                     "The rule in line {} makes over 512 MiB of names, which is the limit.",
                     self.line
                 );
@@ -163,7 +168,7 @@ impl Rule {
     fn step(&self, old: &Tree<FrameId>, frames: &mut Frames) -> Result<Step> {
         let matches = self.match_frames(frames)?;
         let mut tree = TreeBuilder::default();
-        let mut fates = vec![DROPPED; old.size()];
+        let mut mappings = vec![DROPPED; old.size()];
         let mut best = vec![NO_MATCH; old.size()];
         // Where the children of each old node go.
         let mut anchors = vec![NodeId::ROOT; old.size()];
@@ -194,13 +199,13 @@ impl Rule {
             };
             if is_shown {
                 anchor = tree.child(anchor, frame);
-                fates[node.index()].frame = anchor;
+                mappings[node.index()].frame = anchor;
             }
             if anchor != NodeId::ROOT && (has_match || self.verb != Verb::Keep) {
-                fates[node.index()].weight = anchor;
+                mappings[node.index()].weight = anchor;
             }
             anchors[node.index()] = anchor;
         }
-        Ok(Step { tree: tree.finish(), fates, best })
+        Ok(Step { tree: tree.finish(), mappings, best })
     }
 }

@@ -1,6 +1,9 @@
-use super::{Pattern, Rule, Rules, Verb};
-use crate::error::{Error, Result, fail};
-use crate::{limits, profile::FrameKind};
+use super::pattern::{Pattern, regex};
+use super::rule::{Rule, Rules};
+use super::verb::Verb;
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::limits;
+use crate::profile::FrameKind;
 use serde::Serialize;
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -14,7 +17,7 @@ impl From<Vec<RuleError>> for Error {
     fn from(errors: Vec<RuleError>) -> Self {
         let lines: Vec<String> =
             errors.iter().map(|error| format!("line {}: {}", error.line, error.message)).collect();
-        Self(lines.join("\n"))
+        Self::new(ErrorKind::Syntax, lines.join("\n"))
     }
 }
 
@@ -29,6 +32,12 @@ pub fn list_rules(text: &str) -> impl Iterator<Item = (usize, &str, Verb)> {
     rule_lines(text).filter_map(|(line, text)| {
         Some((line, text, Verb::of_word(text.split_whitespace().next()?)?))
     })
+}
+
+/// Whether a line starts as a rule does, valid or not.
+pub fn is_rule(line: &[u8]) -> bool {
+    let word = line.trim_ascii().split(u8::is_ascii_whitespace).next().unwrap_or_default();
+    str::from_utf8(word).ok().and_then(Verb::of_word).is_some()
 }
 
 impl Rules {
@@ -46,7 +55,7 @@ impl Rules {
             }
             match rule(line, text, &mut regexes) {
                 Ok(rule) => rules.push(rule),
-                Err(Error(message)) => errors.push(RuleError { line, message }),
+                Err(Error { message, .. }) => errors.push(RuleError { line, message }),
             }
         }
         if errors.is_empty() { Ok(Self(rules)) } else { Err(errors) }
@@ -57,6 +66,7 @@ fn rule(line: usize, text: &str, regexes: &mut usize) -> Result<Rule> {
     let (word, mut rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let Some(verb) = Verb::of_word(word) else {
         fail!(
+            Syntax,
             "“{word}” is not a rule. Start with one of: {}.",
             Verb::ALL.map(Verb::word).join(", ")
         );
@@ -70,17 +80,19 @@ fn rule(line: usize, text: &str, regexes: &mut usize) -> Result<Rule> {
     let mut replacement = String::new();
     match (verb, words.len()) {
         (Verb::CollapseRecursion, 0) => {}
-        (Verb::CollapseRecursion, _) => fail!("collapse-recursion takes no pattern."),
+        (Verb::CollapseRecursion, _) => fail!(Syntax, "collapse-recursion takes no pattern."),
         (Verb::Rename, 2..) => match words.pop() {
             Some(Word::Bare(text) | Word::Quoted(text)) => {
                 replacement = brace_groups(&text, &words)
             }
-            _ => fail!("The new name comes last, in quotes: {}", verb.help().example),
+            _ => fail!(Syntax, "The new name comes last, in quotes: {}", verb.help().example),
         },
         (Verb::Rename, _) => {
-            fail!("rename needs a pattern and a new name: {}", verb.help().example)
+            fail!(Syntax, "rename needs a pattern and a new name: {}", verb.help().example)
         }
-        (_, 0) => fail!("{word} needs a pattern: a word, \"text\", =\"whole name\" or /regex/."),
+        (_, 0) => {
+            fail!(Syntax, "{word} needs a pattern: a word, \"text\", =\"whole name\" or /regex/.")
+        }
         _ => {}
     }
     let patterns = words.into_iter().map(|word| pattern(word, regexes)).collect::<Result<_>>()?;
@@ -109,7 +121,7 @@ fn next_word(text: &str) -> Result<(Word, &str)> {
     let (mut word, mut characters) = (String::new(), body.chars());
     loop {
         match characters.next() {
-            None => fail!("The closing {delimiter} is missing."),
+            None => fail!(Limit, "The closing {delimiter} is missing."),
             Some('\\') => match characters.next() {
                 // A regex keeps its own escapes.
                 Some(escaped @ ('"' | '/')) => word.push(escaped),
@@ -123,6 +135,7 @@ fn next_word(text: &str) -> Result<(Word, &str)> {
     let rest = characters.as_str();
     if rest.starts_with(|next: char| !next.is_whitespace()) {
         fail!(
+            Limit,
             "A space has to follow the closing {delimiter}. Inside a pattern, write it \\{delimiter}."
         );
     }
@@ -150,16 +163,16 @@ fn pattern(word: Word, regexes: &mut usize) -> Result<Pattern> {
         Word::Bare(word) if word == "@jit" => Pattern::Kind(FrameKind::Jit),
         Word::Bare(word) if word == "@inlined" => Pattern::Kind(FrameKind::Inlined),
         Word::Quoted(text) | Word::Regex(text) if text.is_empty() => {
-            fail!("An empty pattern would match everything.")
+            fail!(Syntax, "An empty pattern would match everything.")
         }
         Word::Bare(text) | Word::Quoted(text) => Pattern::Part(text),
         Word::Whole(name) => Pattern::Whole(name),
         Word::Regex(source) => {
             *regexes += 1;
             if *regexes > limits::REGEXES {
-                fail!("The limit is {} regular expressions.", limits::REGEXES);
+                fail!(Limit, "The limit is {} regular expressions.", limits::REGEXES);
             }
-            Pattern::Regex(super::pattern::regex(&source, false)?)
+            Pattern::Regex(regex(&source, false)?)
         }
     })
 }
@@ -170,7 +183,7 @@ pub fn rule_for(verb: Verb, name: &str) -> String {
     let pattern = match name.contains(['\n', '\r']) {
         true => format!(
             "/^{}$/",
-            regex::escape(name).replace('/', "\\/").replace('\n', "\\n").replace('\r', "\\r")
+            ::regex::escape(name).replace('/', "\\/").replace('\n', "\\n").replace('\r', "\\r")
         ),
         false => format!("={quoted}"),
     };

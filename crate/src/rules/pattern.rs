@@ -53,13 +53,13 @@ pub fn regex(source: &str, ignore_case: bool) -> Result<regex::Regex> {
     match builder.case_insensitive(ignore_case).size_limit(crate::limits::REGEX_BYTES).build() {
         Ok(regex) => Ok(regex),
         Err(regex::Error::CompiledTooBig(_)) => {
-            fail!("This regular expression compiles to more than 4 MiB, which is the limit.")
+            fail!(Limit, "This regular expression compiles to more than 4 MiB, which is the limit.")
         }
         Err(error) => {
             // The library draws the pattern above its reason.
             let message = error.to_string();
             let reason = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            fail!("This is not a regular expression: {reason}.")
+            fail!(Syntax, "This is not a regular expression: {reason}.")
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The answer to "why is my build slow?" in a few lines.
 
 use super::charts::colour;
+use super::fact::{Fact, both_sides};
+use super::headline::keyless_remark;
 use super::tables::{Cell, causes, share};
-use super::{Fact, Figure, Grouping, Report, Side};
+use crate::compilers::Phase;
+use crate::inputs::Grouping;
 use crate::profile::{BETWEEN_EVENTS, NameId, grouped};
-use crate::rustc::{labels, phases::Phase};
+use crate::query::Figure;
+use crate::report::{Report, SideSums};
 use serde::Serialize;
 
 const FINDINGS: usize = 8;
-const DROP_ADVICE: &str = "The code that drops values, made anew for each type. Group by compiled \
-    function to see which types; large recursive enums cost most.";
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -35,106 +37,109 @@ pub struct Finding {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Overview {
     pub findings: Vec<Finding>,
+    /// What the findings leave out.
+    pub remark: Option<String>,
     /// Of an incremental build, by name: what was recomputed and what was loaded.
     pub incremental: Vec<Fact>,
 }
 
-impl Report {
-    /// A crate or a step that mostly waits for LLVM is no costlier for that.
-    fn weighed(&self) -> Figure {
-        match self.query.grouping {
-            Grouping::Crate | Grouping::Name => Figure::Work,
-            _ => Figure::Own,
-        }
+/// A crate or a step that mostly waits for LLVM is no costlier for that.
+fn weighed(report: &Report) -> Figure {
+    match report.query.grouping {
+        Grouping::Crate | Grouping::Name => Figure::Work,
+        _ => Figure::SelfWeight,
     }
+}
 
-    fn is_work(&self, name: NameId) -> bool {
-        !self.row(name).is_aside
-    }
+fn is_work(report: &Report, name: NameId) -> bool {
+    !report.row(name).is_aside
+}
 
-    /// Without repeated runs to tell, a change has to be a tenth of its row and 1% of all work.
-    fn is_notable(&self, name: NameId, work: i64) -> bool {
-        let change = self.difference(name, self.weighed()).saturating_abs();
-        let before = self.base.as_ref().map(|base| base.row(name)[self.weighed()]);
-        let is_large = before.is_none_or(|before| change > before / 10 && change > work / 100);
-        change > 0 && self.is_above_noise(name).unwrap_or(is_large)
-    }
+/// Without repeated runs to tell, a change has to be a tenth of its row and 1% of all work.
+fn is_notable(report: &Report, name: NameId, work: i64) -> bool {
+    let change = report.difference(name, weighed(report)).saturating_abs();
+    let before = report.base.as_ref().map(|base| base.row(name)[weighed(report)]);
+    let is_large = before.is_none_or(|before| change > before / 10 && change > work / 100);
+    change > 0 && report.is_above_noise(name).unwrap_or(is_large)
+}
 
-    pub fn overview(&self) -> Overview {
-        let work = self.sides().map(|side| side.tally.total - side.tally.idle).max().unwrap_or(0);
-        let mut names = self.ranked(self.weighed());
-        if self.query.grouping == Grouping::Phase {
-            names.sort_by_key(|&name| {
-                Phase::with_title_or_cause(&self.names[name])
-                    .map_or(usize::MAX, |phase| phase as usize)
-            });
-        } else {
-            names.retain(|&name| self.is_work(name) && self.is_notable(name, work));
-            names.truncate(FINDINGS);
-        }
-        let sizes = names
-            .iter()
-            .filter(|&&name| self.is_work(name))
-            .map(|&name| self.difference(name, self.weighed()).saturating_abs());
-        let largest = sizes.max().unwrap_or(0);
-        let findings = names.into_iter().map(|name| self.finding(name, work, largest)).collect();
-        Overview { findings, incremental: self.incremental() }
+pub fn overview(report: &Report) -> Overview {
+    let work = report.sides().map(SideSums::work).max().unwrap_or(0);
+    let mut names = report.ranked(weighed(report));
+    if report.query.grouping == Grouping::Phase {
+        names.sort_by_key(|&name| {
+            Phase::with_title_or_cause(&report.names[name])
+                .map_or(usize::MAX, |phase| phase as usize)
+        });
+    } else {
+        names.retain(|&name| is_work(report, name) && is_notable(report, name, work));
+        names.truncate(FINDINGS);
     }
+    let sizes = names
+        .iter()
+        .filter(|&&name| is_work(report, name))
+        .map(|&name| report.difference(name, weighed(report)).saturating_abs());
+    let largest = sizes.max().unwrap_or(0);
+    let findings = names.into_iter().map(|name| finding(report, name, work, largest)).collect();
+    Overview { findings, remark: keyless_remark(report), incremental: incremental(report) }
+}
 
-    fn finding(&self, name: NameId, work: i64, largest: i64) -> Finding {
-        let (text, own, is_aside) =
-            (&self.names[name], self.difference(name, self.weighed()), !self.is_work(name));
-        let row = self.explaining_row(name);
-        let phase = match self.query.grouping {
-            Grouping::Phase => Phase::with_title_or_cause(text),
-            _ => row.causes.first().and_then(|cause| Phase::with_title_or_cause(&cause.0)),
-        };
-        let advice = match self.query.grouping {
-            _ if text == BETWEEN_EVENTS => "A thread’s time outside any event: mostly idle.",
-            Grouping::Name => labels::find(text).help,
-            Grouping::Crate => "",
-            _ if text.starts_with("core::ptr::drop_") => DROP_ADVICE,
-            _ => phase.map_or("", Phase::help),
-        };
-        Finding {
-            name: text.to_owned(),
-            amount: self
-                .both(|side| Some(self.unit.format(side.row(name)[self.weighed()])))
-                .unwrap_or_default(),
-            share: match self.base {
-                Some(_) => Cell::Weight(own).text(&self.unit, true),
-                None if is_aside => String::new(),
-                None => format!("{:.1}%", share(own, work)),
-            },
-            bar: if is_aside { 0.0 } else { share(own, largest) / 100.0 },
-            cause: causes(row),
-            advice: advice.to_owned(),
-            is_aside,
-            colour: colour::of_phase(phase).css(),
-            weights: self.sides().map(|side| side.row(name)[self.weighed()] as f64).collect(),
-        }
+fn finding(report: &Report, name: NameId, work: i64, largest: i64) -> Finding {
+    let (text, self_weight, is_aside) =
+        (&report.names[name], report.difference(name, weighed(report)), !is_work(report, name));
+    let row = report.explaining_row(name);
+    let phase = match report.query.grouping {
+        Grouping::Phase => Phase::with_title_or_cause(text),
+        _ => row.causes.first().and_then(|cause| Phase::with_title_or_cause(&cause.0)),
+    };
+    let advice = match report.query.grouping {
+        _ if text == BETWEEN_EVENTS => "A thread’s time outside any event: mostly idle.",
+        Grouping::Name => report.compiler().describe(text),
+        Grouping::Crate => "",
+        _ => report.compiler().advise(text).or(phase.map(Phase::help)).unwrap_or_default(),
+    };
+    Finding {
+        name: text.to_owned(),
+        amount: both_sides(report, |side| {
+            Some(report.unit.format(side.row(name)[weighed(report)]))
+        })
+        .unwrap_or_default(),
+        share: match report.base {
+            Some(_) => Cell::Weight(self_weight).text(&report.unit, true),
+            None if is_aside => String::new(),
+            None => format!("{:.1}%", share(self_weight, work)),
+        },
+        bar: if is_aside { 0.0 } else { share(self_weight, largest) / 100.0 },
+        cause: causes(row),
+        advice: advice.to_owned(),
+        is_aside,
+        colour: colour::of_phase(phase).css(),
+        weights: report.sides().map(|side| side.row(name)[weighed(report)] as f64).collect(),
     }
+}
 
-    fn incremental(&self) -> Vec<Fact> {
-        let sum = |side: &Side, figure| side.tally.rows.iter().map(|row| row[figure]).sum::<i64>();
-        if !self
-            .sides()
-            .any(|side| sum(side, Figure::IncrementalHashing) + sum(side, Figure::Loads) > 0)
-        {
-            return Vec::new();
-        }
-        let time = |side: &Side, figure| self.unit.format_named(sum(side, figure));
-        let facts = [
-            ("Queries recomputed", self.both(|side| Some(grouped(sum(side, Figure::Queries))))),
-            (
-                "Results loaded from the cache",
-                self.both(|side| Some(grouped(sum(side, Figure::Loads)))),
-            ),
-            ("Loading", self.both(|side| Some(time(side, Figure::IncrementalLoad)))),
-            ("Hashing", self.both(|side| Some(time(side, Figure::IncrementalHashing)))),
-        ];
-        facts
-            .map(|(title, text)| Fact { title: title.to_owned(), text: text.unwrap_or_default() })
-            .into()
+fn incremental(report: &Report) -> Vec<Fact> {
+    let sum = |side: &SideSums, figure| side.sums.rows.iter().map(|row| row[figure]).sum::<i64>();
+    if !report
+        .sides()
+        .any(|side| sum(side, Figure::IncrementalHashing) + sum(side, Figure::Loads) > 0)
+    {
+        return Vec::new();
     }
+    let time = |side: &SideSums, figure| report.unit.format_named(sum(side, figure));
+    let facts = [
+        (
+            "Queries recomputed",
+            both_sides(report, |side| Some(grouped(sum(side, Figure::Queries)))),
+        ),
+        (
+            "Results loaded from the cache",
+            both_sides(report, |side| Some(grouped(sum(side, Figure::Loads)))),
+        ),
+        ("Loading", both_sides(report, |side| Some(time(side, Figure::IncrementalLoad)))),
+        ("Hashing", both_sides(report, |side| Some(time(side, Figure::IncrementalHashing)))),
+    ];
+    facts
+        .map(|(title, text)| Fact { title: title.to_owned(), text: text.unwrap_or_default() })
+        .into()
 }

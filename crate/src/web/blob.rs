@@ -1,5 +1,7 @@
 //! Reads the browser's files, and writes blobs.
 
+use super::convert::JsResult;
+use crate::error::Result;
 use crate::import::Source;
 use js_sys::{Array, Function, Uint8Array};
 use std::io::{self, BufWriter, Write};
@@ -57,9 +59,7 @@ impl Write for Pieces {
 }
 
 /// The blob of what `write` writes.
-pub fn written(
-    write: impl FnOnce(&mut dyn Write) -> crate::error::Result<()>,
-) -> super::Answer<Blob> {
+pub fn written(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> JsResult<Blob> {
     let mut out = BufWriter::with_capacity(4 << 20, Pieces(Array::new()));
     write(&mut out)?;
     out.flush()?;

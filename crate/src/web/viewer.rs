@@ -1,15 +1,15 @@
 use super::blob::written;
-use super::{Answer, all_from_js, to_js, unpack};
+use super::convert::{JsResult, to_js, unpack};
 use crate::export::table::TableFormat;
 use crate::export::{folded, svg, table};
+use crate::inputs::Query;
+use crate::report::Report;
 use crate::rules::{PRESETS, Preset, RuleError, Rules, Verb, VerbHelp, rule_for};
-use crate::views::calls::{Calls, Histogram};
 use crate::views::charts::{
     BarInfo, Boxes, Icicle, IcicleStyle, Layout, Step, Tick, Tip, Viewport,
 };
-use crate::views::overview::Overview;
-use crate::views::tables::{Sort, Table, TableKind, Window};
-use crate::views::{self, Headline, Outline, Query, Report};
+use crate::views::tables::{Sort, Table, TableKind, Window, table_of};
+use crate::views::{Headline, Histogram, Overview, headline, histogram, overview};
 use foldhash::HashMap;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
@@ -58,15 +58,6 @@ pub struct Language {
     presets: Vec<Preset>,
 }
 
-/// How profiles relate that are looked at together.
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Company {
-    titles: Vec<String>,
-    set_aside: Vec<Option<String>>,
-    build_started_us: Option<u64>,
-}
-
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Viewer {
@@ -74,18 +65,18 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    fn shown(&mut self, report: u32) -> Answer<&mut Shown> {
+    fn shown(&mut self, report: u32) -> JsResult<&mut Shown> {
         self.reports.get_mut(&report).ok_or_else(|| JsError::new("This view has been closed."))
     }
 
-    fn table(&mut self, view: Ts<TableView>) -> Answer<(&Report, &Table)> {
+    fn table(&mut self, view: Ts<TableView>) -> JsResult<(&Report, &Table)> {
         let TableView { report, kind, sort, search } = view.to_rust()?;
         let Shown { report, tables, .. } = self.shown(report)?;
         let known = tables
             .iter()
             .position(|table| table.0 == kind)
             .map(|position| tables.remove(position).1);
-        let table = known.map_or_else(|| report.table(&kind), Ok)?;
+        let table = known.map_or_else(|| table_of(report, &kind), Ok)?;
         tables.drain(..tables.len().saturating_sub(TABLES_KEPT));
         tables.push((kind, table));
         let last = tables.len() - 1;
@@ -93,7 +84,7 @@ impl Viewer {
         Ok((report, &tables[last].1))
     }
 
-    fn icicle(&mut self, view: Ts<ChartView>) -> Answer<(&mut Icicle, bool)> {
+    fn icicle(&mut self, view: Ts<ChartView>) -> JsResult<(&mut Icicle, bool)> {
         let ChartView { report, style } = view.to_rust()?;
         let Shown { report, icicles, .. } = self.shown(report)?;
         let icicle = icicles[usize::from(style.inverted)]
@@ -109,16 +100,21 @@ impl Viewer {
         Self::default()
     }
 
-    /// Merges the parts that libraries gave for `query`.
+    /// Merges the answers that the stores gave to `query`. `sides` are from the planner.
     pub fn add(
         &mut self,
         id: u32,
         query: Ts<Query>,
+        sides: &[u8],
         base: Vec<Uint8Array>,
         change: Vec<Uint8Array>,
-    ) -> Answer<Ts<Headline>> {
-        let report = Rc::new(Report::new(query.to_rust()?, unpack(base)?, unpack(change)?)?);
-        let headline = report.headline();
+    ) -> JsResult<Ts<Headline>> {
+        let report = Rc::new(Report::new(
+            query.to_rust()?,
+            postcard::from_bytes(sides)?,
+            [unpack(base)?, unpack(change)?],
+        )?);
+        let headline = headline(&report);
         self.reports.insert(id, Shown { report, tables: Vec::new(), icicles: [None, None] });
         to_js(headline)
     }
@@ -127,21 +123,26 @@ impl Viewer {
         self.reports.remove(&id);
     }
 
-    pub fn overview(&mut self, id: u32) -> Answer<Ts<Overview>> {
-        to_js(self.shown(id)?.report.overview())
+    pub fn overview(&mut self, id: u32) -> JsResult<Ts<Overview>> {
+        to_js(overview(&self.shown(id)?.report))
     }
 
-    pub fn rows(&mut self, view: Ts<TableView>, first: usize, count: usize) -> Answer<Ts<Window>> {
+    pub fn rows(
+        &mut self,
+        view: Ts<TableView>,
+        first: usize,
+        count: usize,
+    ) -> JsResult<Ts<Window>> {
         to_js(self.table(view)?.1.window(first, count))
     }
 
     #[wasm_bindgen(js_name = rowOf)]
-    pub fn row_of(&mut self, view: Ts<TableView>, name: &str) -> Answer<Option<usize>> {
+    pub fn row_of(&mut self, view: Ts<TableView>, name: &str) -> JsResult<Option<usize>> {
         Ok(self.table(view)?.1.position(name))
     }
 
     #[wasm_bindgen(js_name = chartRows)]
-    pub fn chart_rows(&mut self, view: Ts<ChartView>) -> Answer<usize> {
+    pub fn chart_rows(&mut self, view: Ts<ChartView>) -> JsResult<usize> {
         Ok(self.icicle(view)?.0.depth)
     }
 
@@ -150,7 +151,7 @@ impl Viewer {
         &mut self,
         view: Ts<ChartView>,
         viewport: Ts<Viewport>,
-    ) -> Answer<Ts<Boxes>> {
+    ) -> JsResult<Ts<Boxes>> {
         let (icicle, by_self) = self.icicle(view)?;
         to_js(icicle.boxes(&viewport.to_rust()?, by_self)?)
     }
@@ -161,7 +162,7 @@ impl Viewer {
         view: Ts<ChartView>,
         position: f64,
         row: usize,
-    ) -> Answer<Option<Ts<Tip>>> {
+    ) -> JsResult<Option<Ts<Tip>>> {
         let icicle = self.icicle(view)?.0;
         icicle.hit(position, row).map(|bar| to_js(icicle.tip(bar))).transpose()
     }
@@ -171,7 +172,7 @@ impl Viewer {
         &mut self,
         view: Ts<ChartView>,
         locator: Ts<Locator>,
-    ) -> Answer<Option<Ts<BarInfo>>> {
+    ) -> JsResult<Option<Ts<BarInfo>>> {
         let icicle = self.icicle(view)?.0;
         let bar = match locator.to_rust()? {
             Locator::At { position, row } => icicle.hit(position, row),
@@ -183,40 +184,41 @@ impl Viewer {
     }
 
     #[wasm_bindgen(js_name = chartMatched)]
-    pub fn chart_matched(&mut self, view: Ts<ChartView>, search: &str) -> Answer<String> {
+    pub fn chart_matched(&mut self, view: Ts<ChartView>, search: &str) -> JsResult<String> {
         Ok(self.icicle(view)?.0.matched(search)?)
     }
 
     #[wasm_bindgen(js_name = exportTable)]
-    pub fn export_table(&mut self, view: Ts<TableView>, format: Ts<TableFormat>) -> Answer<Blob> {
+    pub fn export_table(&mut self, view: Ts<TableView>, format: Ts<TableFormat>) -> JsResult<Blob> {
         let ((report, table), format) = (self.table(view)?, format.to_rust()?);
-        written(|out| Ok(table::write(table, Some(&report.headline()), format, out)?))
+        written(|out| Ok(table::write(table, Some(&headline(report)), format, out)?))
     }
 
     #[wasm_bindgen(js_name = exportFolded)]
-    pub fn export_folded(&mut self, id: u32) -> Answer<Blob> {
+    pub fn export_folded(&mut self, id: u32) -> JsResult<Blob> {
         let report = &self.shown(id)?.report;
         written(|out| Ok(folded::write(report, out)?))
     }
 
     #[wasm_bindgen(js_name = exportSvg)]
-    pub fn export_svg(&mut self, view: Ts<ChartView>, viewport: Ts<Viewport>) -> Answer<Blob> {
+    pub fn export_svg(&mut self, view: Ts<ChartView>, viewport: Ts<Viewport>) -> JsResult<Blob> {
         let ((icicle, by_self), viewport) = (self.icicle(view)?, viewport.to_rust()?);
         written(|out| Ok(out.write_all(svg::render(icicle, &viewport, by_self)?.as_bytes())?))
     }
 
-    pub fn histogram(&self, calls: Vec<Uint8Array>) -> Answer<Ts<Histogram>> {
-        to_js(Calls::histogram(unpack(calls)?))
+    pub fn histogram(&self, calls: Vec<Uint8Array>) -> JsResult<Ts<Histogram>> {
+        to_js(histogram(unpack(calls)?))
     }
 
     #[wasm_bindgen(js_name = timelineLayout)]
     pub fn timeline_layout(
         &self,
+        sides: &[u8],
         shapes: Vec<Uint8Array>,
         screen_rows: usize,
         expanded: Vec<String>,
-    ) -> Answer<Ts<Layout>> {
-        to_js(Layout::new(&unpack(shapes)?, screen_rows, &expanded))
+    ) -> JsResult<Ts<Layout>> {
+        to_js(Layout::new(&postcard::from_bytes(sides)?, &unpack(shapes)?, screen_rows, &expanded))
     }
 
     pub fn ticks(
@@ -225,7 +227,7 @@ impl Viewer {
         to: f64,
         width_px: f64,
         is_timed: bool,
-    ) -> Answer<Vec<Ts<Tick>>> {
+    ) -> JsResult<Vec<Ts<Tick>>> {
         Layout::ticks(from, to, width_px, is_timed).into_iter().map(to_js).collect()
     }
 
@@ -234,25 +236,17 @@ impl Viewer {
         [from, to].map(|at| Layout::time_text(at, (to - from) / 100.0, is_timed)).join(" to ")
     }
 
-    pub fn company(&self, outlines: Vec<Ts<Outline>>) -> Answer<Ts<Company>> {
-        let outlines = all_from_js(&outlines)?;
-        let outlines: Vec<&Outline> = outlines.iter().collect();
-        let (set_aside, build_started_us) =
-            (views::set_aside(&outlines), views::build_start(&outlines));
-        to_js(Company { set_aside, build_started_us, titles: views::titles(&[outlines]).concat() })
-    }
-
-    pub fn language(&self) -> Answer<Ts<Language>> {
+    pub fn language(&self) -> JsResult<Ts<Language>> {
         to_js(Language { verbs: Verb::ALL.map(Verb::help).into(), presets: PRESETS.into() })
     }
 
     #[wasm_bindgen(js_name = ruleErrors)]
-    pub fn rule_errors(&self, text: &str) -> Answer<Vec<Ts<RuleError>>> {
+    pub fn rule_errors(&self, text: &str) -> JsResult<Vec<Ts<RuleError>>> {
         Rules::parse(text).err().into_iter().flatten().map(to_js).collect()
     }
 
     #[wasm_bindgen(js_name = ruleFor)]
-    pub fn rule_for(&self, verb: Ts<Verb>, name: &str) -> Answer<String> {
+    pub fn rule_for(&self, verb: Ts<Verb>, name: &str) -> JsResult<String> {
         Ok(rule_for(verb.to_rust()?, name))
     }
 }

@@ -45,9 +45,9 @@ fn crates_of_one_name_are_kept_apart_and_bystanders_are_listed() {
     let result = run(&["summarize", path, "--by", "crate", "--format", "json"]);
     let crates = result
         .says("cargo probing")
-        .says("notes.txt: This is not a profile")
+        .says("1 other file left out: ")
         .says("broken: This is a self-profile header")
-        .says("0.json: Its format")
+        .says("0.json: It was made from the recording in")
         .rows();
     let titles = [
         "build script of serde",

@@ -1,7 +1,7 @@
 //! Cut, damaged and oversized input.
 
 use crate::containers::gzip;
-use crate::exercise::everything;
+use crate::exercise::check_every_view;
 use crate::generate::{METADATA, Writer, basic_log, xray_header};
 use crate::support::*;
 use measureme::{StringComponent, StringId};
@@ -25,15 +25,27 @@ fn every_sample_cut_anywhere_is_partial_or_refused() {
             .iter()
             .any(|part| path.contains(part))
     };
-    let mut partial = 0;
     for path in files_under(&fixture("")).into_iter().filter(is_sample) {
         let whole = bytes(&path);
+        let format = check_every_view(&whole, "").pop().map(|outline| outline.origin.format);
+        let size = |length: usize| {
+            let outline = check_every_view(&whole[..length.min(whole.len())], "").pop()?;
+            // Folded stacks have no records to count.
+            let weight = outline.events[0].weight as u64;
+            let size = if outline.records > 0 { outline.records } else { weight };
+            // The first two words of perf's text are also a stack and a count.
+            (Some(outline.origin.format) == format).then_some(size)
+        };
         let cuts = if whole.len() > 100_000 { 3 } else { 23 };
-        for length in (1..=cuts).map(|cut| whole.len() * cut / (cuts + 1)).chain([3, 9, 33]) {
-            partial += everything(&whole[..length.min(whole.len())], "");
-        }
+        let mut lengths: Vec<usize> =
+            (1..=cuts + 1).map(|cut| whole.len() * cut / (cuts + 1)).chain([3, 9, 33]).collect();
+        lengths.sort_unstable();
+        // Once a cut file opens, every longer one does, and holds no less.
+        let sizes: Vec<Option<u64>> = lengths.into_iter().map(size).collect();
+        assert!(sizes.is_sorted(), "{path}: {sizes:?}");
+        let is_long = sizes.last().is_some_and(|size| *size > Some(20));
+        assert!(!is_long || sizes[sizes.len() - 2].is_some(), "{path} gives nothing of its start");
     }
-    assert!(partial > 1000, "{partial}");
 }
 
 #[test]
@@ -64,7 +76,9 @@ fn stacks_100_000_deep_work_in_every_view() {
     let id = writer.id("typeck", Some("kiln::f"));
     (0..DEPTH).for_each(|_| writer.interval("Query", id, 1, 0, 9));
     for input in [folded.into_bytes(), perf.into_bytes(), xray, writer.finish()] {
-        assert_eq!(everything(&input, "") + everything(&input, "hide g\nstart-at x"), 2);
+        for rules in ["", "hide g\nstart-at x"] {
+            assert_eq!(check_every_view(&input, rules).len(), 1);
+        }
         assert!(
             capped("chart - --inverted", &input).ok().matches("<rect").count() > DEPTH as usize
         );

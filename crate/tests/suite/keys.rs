@@ -1,7 +1,7 @@
 use crate::generate::{METADATA, Writer};
 use crate::support::*;
-use selftime::rustc::{items, keys};
-use selftime::views::{Grouping, Query};
+use selftime::inputs::{Grouping, Query};
+use selftime::views::overview;
 
 fn shop(by: &str) -> Rows {
     rows(&["summarize", &fixture("rustc/shop-before.mm_profdata.gz"), "--by", by])
@@ -128,57 +128,11 @@ fn a_limit_on_keys_keeps_the_costliest_exact() {
         );
     }
     let query = Query { grouping: Grouping::Key, key_limit: Some(6), ..Query::default() };
-    let weights = self_weights(&report(&mut analyst(writer.finish()), &query));
+    let weights = self_weights(&report(&mut load(writer.finish()), &query));
     assert_eq!(
         (weights.len(), weights["typeck(k250000)"], weights["typeck(other keys)"]),
         (8, 900, 2 * 299_994)
     );
-}
-
-#[test]
-fn keys_are_cut_to_their_point() {
-    let environment = "ParamEnv { caller_bounds: [Binder { value: TraitPredicate(<T as Sized>, polarity:Positive) }] }";
-    let cases = [
-        (format!("Canonical {{ value: ParamEnvAnd {{ param_env: {environment}, value: Binder {{ value: TraitPredicate(<fn() -> Vec<T> as Into<U>>, polarity:Positive), bound_vars: [] }} }} }}"), "fn() -> Vec<T>: Into<U>"),
-        (format!("Input {{ typing_env: TypingEnv {{ param_env: {environment} }}, value: [u8; 4] }}"), "[u8; 4]"),
-        ("(Instance { def: Item(DefId(0:34 ~ shop[8ed8]::{impl#3}::restock)), args: [DefId(2:1 ~ core[667c]::X)] }, UsedItems)".to_owned(), "shop::{impl#3}::restock"),
-        ("shop::{{impl}}[1000]::f::{{closure}}".to_owned(), "shop::{impl#1000}::f::{closure#0}"),
-        ("LocalModDefId(DefId(0:26 ~ courier[5adf]::show))".to_owned(), "LocalModDefId(courier::show)"),
-        ("shop.8ed872671c626741-cgu.0\u{1e}255".to_owned(), "shop-cgu.0, 255"),
-    ];
-    for (key, point) in cases {
-        assert_eq!(keys::point(&key), point);
-    }
-}
-
-#[test]
-fn functions_become_items_and_modules() {
-    assert_eq!(
-        items::brief("std::map<int, std::pair<A, B> >::find(Key const&) const"),
-        "std::map<…>::find(…)"
-    );
-    assert_eq!(items::brief("<Vec<u8> as Drop>::drop"), "<Vec<…> as Drop>::drop");
-    let cases = [
-        (
-            "a[8ed872671c626741]::b::row::<a[8ed872671c626741]::A, fn() -> u8>::{closure#0}",
-            "a::b::row",
-            "a::b",
-        ),
-        (
-            "<a::b::Van<u8> as core::fmt::Display>::fmt",
-            "<a::b::Van as core::fmt::Display>::fmt",
-            "a::b",
-        ),
-        ("<&[u8] as a::Parse>::parse", "<&[u8] as a::Parse>::parse", "a"),
-        ("<a::Van>::load", "<a::Van>::load", "a"),
-        ("core::ptr::drop_in_place::h0123456789abcdef", "core::ptr::drop_in_place", "core::ptr"),
-        ("_ZN5store5TableIljEclEl", "store::Table::operator()", "store"),
-    ];
-    for (key, item, module) in cases {
-        assert_eq!(items::item(&items::function(key).unwrap()), item);
-        assert_eq!(items::module(item), module);
-    }
-    assert_eq!(items::function("<unnamed loop>"), None);
 }
 
 #[test]
@@ -193,7 +147,7 @@ fn the_overview_counts_codegen_as_work_unless_it_waits_for_several_units() {
             let id = writer.id(label, None);
             writer.interval("GenericActivity", id, thread, 0, length);
         }
-        let findings = report(&mut analyst(writer.finish()), &Query::default()).overview().findings;
+        let findings = overview(&report(&mut load(writer.finish()), &Query::default())).findings;
         assert_eq!(findings.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(), steps);
     }
 }

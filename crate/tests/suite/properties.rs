@@ -2,10 +2,8 @@ use crate::generate::{METADATA, Writer};
 use crate::self_profile::assert_equals_analyzeme;
 use crate::support::*;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-use selftime::profile::{KeyId, NodeId, Span, Spans};
-use selftime::views::file::Analyst;
-use selftime::views::{Figure, Grouping, Query, Report};
+use selftime::inputs::{Grouping, Query};
+use selftime::query::Figure;
 
 #[derive(Clone, Debug)]
 struct Call {
@@ -133,11 +131,6 @@ fn folded_text(stacks: impl IntoIterator<Item = (Vec<char>, u32)>) -> String {
     stacks.into_iter().map(line).collect()
 }
 
-/// Around what 32 bits hold.
-fn edgy() -> impl Strategy<Value = u64> {
-    prop_oneof![0..9u64, (1 << 30) - 2..(1u64 << 30) + 2, (1 << 32) - 3..(1u64 << 32) + 2]
-}
-
 fn perf_frame() -> impl Strategy<Value = String> {
     let addresses = &["0", "7f12ab", "ffffffff8100013e", "6f6e5f6465726168", "12 ab", "7g12"][..];
     let texts =
@@ -160,7 +153,7 @@ const SAMPLES: [&str; 10] = [
 ];
 
 proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn generated_profiles_equal_analyzeme(calls in calls()) {
@@ -169,24 +162,23 @@ proptest! {
 
     #[test]
     fn self_times_add_up_in_every_grouping(calls in calls(), rules in rules(), from in 0..100u32, length in 1..1u64 << 35) {
-        let mut analyst = analyst(self_profile(&calls));
+        let mut loaded = load(self_profile(&calls));
         let mut query = with_stacks(&rule_text(&rules));
         (query.filter.from, query.filter.to) = (Some(from.into()), Some((u64::from(from) + length) as f64));
-        for grouping in analyst.outline.groupings.clone() {
-            let report = report(&mut analyst, &Query { grouping, key_limit: Some(3), ..query.clone() });
-            let (weights, tally) = (self_weights(&report), &report.change.tally);
+        for grouping in <Grouping as clap::ValueEnum>::value_variants().iter().copied() {
+            let report = report(&mut loaded, &Query { grouping, key_limit: Some(3), ..query.clone() });
+            let (weights, sums) = (self_weights(&report), &report.change.sums);
             prop_assert!(weights.values().all(|&weight| weight > 0), "{grouping:?} {weights:?}");
-            prop_assert_eq!((weights.values().sum::<i64>(), tally.own.iter().sum::<i64>()), (tally.total, tally.total), "{:?}", grouping);
+            prop_assert_eq!((weights.values().sum::<i64>(), sums.self_weights.iter().sum::<i64>()), (sums.total, sums.total), "{:?}", grouping);
         }
     }
 
     #[test]
     fn a_diff_with_itself_is_zero(calls in calls()) {
         let query = Query { grouping: Grouping::Name, ..with_stacks("") };
-        let part = analyst(self_profile(&calls)).part(&query).unwrap();
-        let report = Report::new(query, vec![part.clone()], vec![part]).unwrap();
+        let report = diff([&calls; 2].map(|calls| load(self_profile(calls))), &query);
         for name in report.listed() {
-            prop_assert!(report.one_sided(name).is_none() && Figure::ALL.iter().all(|&figure| report.difference(name, figure) == 0));
+            prop_assert!(report.only_side(name).is_none() && Figure::ALL.iter().all(|&figure| report.difference(name, figure) == 0));
         }
     }
 
@@ -195,7 +187,7 @@ proptest! {
         stacks in prop::collection::vec((prop::collection::vec(prop::char::range('a', 'e'), 1..7), 1..100u32), 1..12),
         rules in rules(),
     ) {
-        let ours = fold(&report(&mut analyst(folded_text(stacks.clone())), &with_stacks(&rule_text(&rules))));
+        let ours = fold(&report(&mut load(folded_text(stacks.clone())), &with_stacks(&rule_text(&rules))));
         let mut expected = std::collections::BTreeMap::new();
         for (stack, weight) in stacks {
             *expected.entry(by_the_book(stack, &rules)).or_insert(0) += weight;
@@ -203,7 +195,7 @@ proptest! {
         expected.remove(&vec![]);
         prop_assert_eq!(&ours, &folded_text(expected));
         if !ours.is_empty() {
-            prop_assert_eq!(fold(&report(&mut analyst(&ours), &with_stacks(""))), ours);
+            prop_assert_eq!(fold(&report(&mut load(&ours), &with_stacks(""))), ours);
         }
     }
 
@@ -211,25 +203,10 @@ proptest! {
     fn any_split_into_chunks_gives_the_same_profile(sample in prop::sample::select(&SAMPLES[..]), sizes in prop::collection::vec(1..3000usize, 1..6)) {
         let bytes = bytes(&fixture(sample));
         let [whole, split] = [&[usize::MAX][..], &sizes].map(|sizes| {
-            let mut analyst = Analyst::new(sample, only_profile(entries(&bytes, sizes)));
-            (fold(&report(&mut analyst, &with_stacks(""))), analyst.outline.notices)
+            let mut loaded = only_profile(entries(sample, &bytes, sizes));
+            (fold(&report(&mut loaded, &with_stacks(""))), loaded.outline.notices, loaded.outline.fingerprint)
         });
         prop_assert_eq!(whole, split);
-    }
-
-    #[test]
-    fn spans_come_back_as_they_went_in(steps in prop::collection::vec((edgy(), edgy(), 1..3000usize), 1..8)) {
-        let (mut spans, mut expected, mut end) = (Spans::default(), Vec::new(), u64::MAX / 2);
-        for (gap, duration, count) in steps {
-            for _ in 0..count {
-                end += gap;
-                let id = expected.len() as u32;
-                expected.push(Span { start: end - duration, end, node: NodeId(id), key: KeyId(!id) });
-                spans.push(expected[id as usize]);
-            }
-        }
-        prop_assert!((0..spans.len()).all(|at| spans.get(at) == expected[at]));
-        prop_assert_eq!(spans.into_vec(), expected);
     }
 
     #[test]
@@ -237,28 +214,18 @@ proptest! {
         // Lines that start with spaces are parsed one by one, and those with a tab are looked up.
         let [quick, plain] = ["\t", "  "].map(|indent| {
             let sample = |frames: &Vec<String>| format!("app 7 1.000000: 3 cycles:\n{indent}{}\n\n", frames.join(&format!("\n{indent}")));
-            let mut analyst = analyst(format!("app 7 1.000000: 3 cycles:\n\t1234 f (/a)\n\n{}", stacks.iter().map(sample).collect::<String>()));
-            ["", "hide @kernel"].map(|rules| fold(&report(&mut analyst, &with_stacks(rules))))
+            let mut loaded = load(format!("app 7 1.000000: 3 cycles:\n\t1234 f (/a)\n\n{}", stacks.iter().map(sample).collect::<String>()));
+            ["", "hide @kernel"].map(|rules| fold(&report(&mut loaded, &with_stacks(rules))))
         });
         prop_assert_eq!(quick, plain);
     }
 
     #[test]
-    fn damaged_bytes_never_panic(sample in prop::sample::select(&SAMPLES[..]), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..20)) {
+    fn damaged_bytes_are_refused_or_add_up_in_every_view(sample in prop::sample::select(&SAMPLES[..]), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..20)) {
         let mut bytes = bytes(&fixture(sample));
         bytes.truncate(3000);
         damage.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
-        prop_assert!(crate::exercise::everything(&bytes, "") <= 2);
+        crate::exercise::check_every_view(&bytes, "");
     }
 
-    #[test]
-    fn percentiles_are_those_of_a_sorted_list(mut durations in prop::collection::vec(0..1000u64, 1..300)) {
-        let mut row = selftime::views::Row::default();
-        row.durations = durations.clone();
-        row.take_percentiles();
-        durations.sort_unstable();
-        let count = durations.len();
-        let expected = [0, count / 2, count * 9 / 10, count * 99 / 100, count - 1].map(|index| durations[index] as i64);
-        prop_assert_eq!([Figure::Min, Figure::Median, Figure::P90, Figure::P99, Figure::Max].map(|figure| row[figure]), expected);
-    }
 }

@@ -3,8 +3,8 @@ use crate::support::*;
 use analyzeme::ProfilingData;
 use measureme::{StringComponent, StringId};
 use selftime::export::measureme::results;
-use selftime::import::{self, Entry, Opened, Source};
-use selftime::views::{Grouping, Query, file::Analyst};
+use selftime::import::{Entry, Input, Opened, Source};
+use selftime::inputs::{Grouping, Query, importer};
 use serde_json::Value;
 
 /// measureme writes its lists in no order.
@@ -18,8 +18,9 @@ fn sorted(mut json: Value) -> Value {
 pub fn assert_equals_analyzeme(bytes: &[u8]) {
     let theirs = ProfilingData::from_paged_buffer(bytes.to_vec(), None).unwrap().perform_analysis();
     let theirs = sorted(serde_json::to_value(theirs).unwrap());
-    for mut analyst in [analyst(bytes), analyst_of_pipe(bytes)] {
-        let ours = results(&report(&mut analyst, &Query::default()));
+    let piped = importer(Default::default()).read("input", Input::Pipe(&mut &bytes[..]));
+    for mut loaded in [load(bytes), only_profile(piped)] {
+        let ours = results(&report(&mut loaded, &Query::default()));
         assert_eq!(sorted(serde_json::to_value(ours).unwrap()), theirs);
     }
 }
@@ -120,9 +121,9 @@ fn recursion_counts_once_unless_a_side_is_a_summary() {
 fn records_and_references_may_straddle_pages() {
     let whole = bytes(&fixture("rustc/shop-before.mm_profdata.gz"));
     let by_key = Query { grouping: Grouping::Key, ..Query::default() };
-    let expected = self_weights(&report(&mut analyst(&whole), &by_key));
+    let expected = self_weights(&report(&mut load(&whole), &by_key));
     for size in [7, 1001] {
-        assert!(self_weights(&report(&mut analyst(repaged(&whole, size)), &by_key)) == expected);
+        assert!(self_weights(&report(&mut load(repaged(&whole, size)), &by_key)) == expected);
     }
 }
 
@@ -136,7 +137,7 @@ fn keys_are_read_again_from_the_file() {
         writer.interval("Query", id, 1, call * 10_000, call * 10_001 + 1);
     }
     let weights = self_weights(&report(
-        &mut analyst(writer.finish()),
+        &mut load(writer.finish()),
         &Query { grouping: Grouping::Item, ..Query::default() },
     ));
     for call in [0, 1500, 2999] {
@@ -235,12 +236,13 @@ fn long_keys_are_not_all_read_twice_for_their_labels() {
         writer.interval("Query", id, 1, call * 10, call * 10 + 3);
     }
     let file = std::rc::Rc::new(Counted(writer.finish(), 0.into()));
-    let Opened::Stream(mut stream) = import::open("input", file.clone(), Default::default()) else {
+    let Opened::Stream(mut stream) = importer(Default::default()).open("input", file.clone())
+    else {
         panic!("a plain self-profile is streamed")
     };
     stream.push(&file.0).unwrap();
-    let profile = only_profile(vec![Entry { name: "input".into(), content: stream.finish() }]);
+    let mut loaded = only_profile(vec![Entry::new("input", stream.finish())]);
     assert!(file.1.get() < 25, "{} reads", file.1.get());
-    let weights = self_weights(&report(&mut Analyst::new("input", profile), &Query::default()));
+    let weights = self_weights(&report(&mut loaded, &Query::default()));
     assert_eq!(weights["typeck"], 99_000);
 }

@@ -1,13 +1,9 @@
-use selftime::export;
-use selftime::import::{self, Content, Entry, ImportOptions, Layers, Opened};
-use selftime::profile::Profile;
-use selftime::views::file::Analyst;
-use selftime::views::{Figure, Filter, Query, Report};
+pub use crate::testing::*;
+use selftime::{query::Figure, report::Report};
 use serde_json::Value;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::rc::Rc;
 
 pub fn fixture(name: &str) -> String {
     format!("{}/../tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -138,67 +134,10 @@ pub fn expected_stacks(name: &str) -> String {
     all.lines().filter(|line| !line.starts_with("# ")).map(|line| format!("{line}\n")).collect()
 }
 
-/// Reads as the page does, in chunks of the given sizes, taken round.
-pub fn entries(bytes: &[u8], sizes: &[usize]) -> Vec<Entry> {
-    match import::open("input", Rc::new(bytes.to_vec()), ImportOptions::default()) {
-        Opened::Done(entries) => entries,
-        Opened::Stream(mut stream) => {
-            let (mut rest, mut sizes) = (bytes, sizes.iter().cycle());
-            while !rest.is_empty() {
-                let chunk = rest.split_off(..rest.len().min(*sizes.next().unwrap())).unwrap();
-                if let Err(error) = stream.push(chunk) {
-                    return vec![Entry { name: "input".into(), content: Content::Failed(error) }];
-                }
-            }
-            vec![Entry { name: "input".into(), content: stream.finish() }]
-        }
-    }
-}
-
-#[track_caller]
-pub fn only_profile(mut entries: Vec<Entry>) -> Profile {
-    match entries.remove(0).content {
-        Content::Profile(profile) => *profile,
-        Content::Failed(error) => panic!("{error}"),
-        _ => panic!("no profile"),
-    }
-}
-
-#[track_caller]
-pub fn analyst(bytes: impl AsRef<[u8]>) -> Analyst {
-    Analyst::new("input", only_profile(entries(bytes.as_ref(), &[1 << 20])))
-}
-
-pub fn analyst_of_pipe(mut bytes: &[u8]) -> Analyst {
-    Analyst::new(
-        "input",
-        only_profile(import::read("input", Layers::Pipe(&mut bytes), ImportOptions::default())),
-    )
-}
-
-pub fn with_stacks(rules: &str) -> Query {
-    Query {
-        stacks: true,
-        filter: Filter { rules: rules.into(), ..Filter::default() },
-        ..Query::default()
-    }
-}
-
-#[track_caller]
-pub fn report(analyst: &mut Analyst, query: &Query) -> Report {
-    Report::new(query.clone(), vec![], vec![analyst.part(query).unwrap()]).unwrap()
-}
-
-pub fn fold(report: &Report) -> String {
-    let mut out = Vec::new();
-    export::folded::write(report, &mut out).unwrap();
-    String::from_utf8(out).unwrap()
-}
-
 /// The rows with self weight, by name.
 pub fn self_weights(report: &Report) -> std::collections::BTreeMap<String, i64> {
     let rows = report
         .listed()
-        .map(|name| (report.names[name].to_owned(), report.change.row(name)[Figure::Own]));
+        .map(|name| (report.names[name].to_owned(), report.change.row(name)[Figure::SelfWeight]));
     rows.filter(|row| row.1 != 0).collect()
 }

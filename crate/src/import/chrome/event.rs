@@ -1,5 +1,6 @@
 //! The fields of a trace event that selftime uses, borrowed from the input.
 
+use crate::error::Result;
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
 use std::{borrow::Cow, fmt};

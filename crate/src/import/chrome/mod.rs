@@ -5,12 +5,31 @@ mod event;
 mod overlaps;
 mod tracks;
 
-use super::{Content, Importer, Sink};
+pub use event::Event;
+
+use super::content::Content;
+use super::feeder::Sink;
+use super::format::{Decoder, Format, Reader};
+use super::head::Head;
 use crate::error::{Result, fail};
 use crate::profile::{Notice, grouped};
-use event::Event;
 use serde::{Deserialize, de::IgnoredAny};
 use tracks::Tracks;
+
+/// The key by which a trace says that selftime wrote it from another profile.
+pub const EXPORT_MARK: &str = "exportedBySelftime";
+
+pub const FORMAT: Format = Format {
+    detect,
+    read: Reader::Pushed(|context| Box::new(Chrome::new(context.head.json_start.unwrap_or(0)))),
+};
+
+fn detect(head: &Head) -> bool {
+    // In an object, the events may follow a long preamble.
+    let may_follow =
+        head.is_cut() && head.json_start == Some(0) && head.bytes.trim_ascii_start()[0] == b'{';
+    head.has_json_string("traceEvents") || head.has_json_string("ph") || may_follow
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum At {
@@ -25,13 +44,14 @@ enum At {
     Broken,
 }
 
-pub struct Chrome {
+struct Chrome {
     at: At,
     is_object: bool,
     has_list: bool,
     offset: u64,
     tracks: Tracks,
     beginning_us: Option<u64>,
+    is_export: bool,
     notices: Vec<Notice>,
 }
 
@@ -61,7 +81,7 @@ fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Parsed<T> {
 }
 
 impl Chrome {
-    pub fn new(title: usize) -> Self {
+    fn new(title: usize) -> Self {
         let mut notices = Vec::new();
         if title > 0 {
             notices.push(Notice::remark("Skipped the text above the JSON."));
@@ -73,6 +93,7 @@ impl Chrome {
             offset: 0,
             tracks: Tracks::default(),
             beginning_us: None,
+            is_export: false,
             notices,
         }
     }
@@ -140,6 +161,7 @@ impl Chrome {
                 if length == value.len() {
                     return Parsed::NeedsMore;
                 }
+                self.is_export |= key == EXPORT_MARK;
                 if key == "beginningOfTime" {
                     self.beginning_us = serde_json::from_slice(&value[..length]).ok();
                 }
@@ -194,18 +216,16 @@ impl Sink for Chrome {
     }
 }
 
-impl Importer for Chrome {
+impl Decoder for Chrome {
     fn finish(self: Box<Self>) -> Result<Content> {
         if !self.has_list {
-            return Ok(Content::Other(
-                "This JSON has no `traceEvents`, so it is not a Chrome trace.".to_owned(),
-            ));
+            fail!(NotAProfile, "This JSON has no `traceEvents`, so it is not a Chrome trace.");
         }
-        let profile = self.tracks.finish(self.beginning_us, self.notices)?;
+        let profile = self.tracks.finish(self.beginning_us, self.is_export, self.notices)?;
         if profile.trace().is_some_and(|trace| trace.threads.is_empty()) {
             let notices: String =
                 profile.notices.iter().map(|notice| format!(" {}", notice.text)).collect();
-            fail!("This Chrome trace has no events with a duration.{notices}");
+            fail!(Unreadable, "This Chrome trace has no events with a duration.{notices}");
         }
         Ok(profile.into())
     }

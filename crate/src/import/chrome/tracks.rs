@@ -172,6 +172,7 @@ impl Tracks {
     pub fn finish(
         mut self,
         beginning_us: Option<u64>,
+        is_export: bool,
         mut notices: Vec<Notice>,
     ) -> Result<Profile> {
         let (mut nester, mut threads) = (Nester::default(), Vec::new());
@@ -214,9 +215,15 @@ impl Tracks {
             trace.keys = Some(Box::new(self.keys));
         }
         let stacks = Stacks::of_trace(self.frames, nester.tree);
-        Ok(Profile {
-            started_us,
-            ..Profile::new(Format::Chrome, stacks, Body::Traced(trace), notices)
-        })
+        let (format, derived) = match beginning_us {
+            _ if is_export => ("exported trace", Derived::Always),
+            // Only compilers give that time.
+            Some(_) => ("Chrome trace", Derived::Never),
+            None => ("Chrome trace", Derived::Sometimes),
+        };
+        // Any trace is read as clang's, since labels that are not clang's pass through unchanged.
+        let origin =
+            Origin { producer: Some(Producer::Clang), started_us, derived, ..Origin::new(format) };
+        Ok(Profile::new(origin, stacks, Body::Traced(trace), notices))
     }
 }

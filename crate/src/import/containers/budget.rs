@@ -18,6 +18,7 @@ impl Budget {
         let allowed = limits::UNPACK_ALLOWANCE + self.packed.get() * limits::UNPACK_RATIO;
         if self.unpacked.get() > allowed {
             fail!(
+                Limit,
                 "This file unpacks to more than 1 GiB plus {} times its size, which is the limit. \
                  If it is a real profile, unpack it first.",
                 limits::UNPACK_RATIO
@@ -25,7 +26,10 @@ impl Budget {
         }
         if self.entries.get() > limits::ARCHIVE_ENTRIES {
             let limit = crate::profile::grouped(limits::ARCHIVE_ENTRIES);
-            fail!("This archive has more than {limit} files, which is the limit. Unpack it first.");
+            fail!(
+                Limit,
+                "This archive has more than {limit} files, which is the limit. Unpack it first."
+            );
         }
         Ok(())
     }

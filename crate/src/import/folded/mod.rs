@@ -2,14 +2,30 @@
 
 mod weights;
 
-use super::text::{Unread, common_prefix, line_length, whole_lines};
-use super::{Content, Importer, Sink, seen::Seen};
+use super::content::Content;
+use super::feeder::Sink;
+use super::format::{Decoder, Format, Reader};
+use super::head::Head;
+use super::seen::Seen;
+use super::text::{Unread, common_prefix, is_comment, line_length, whole_lines};
 use crate::error::{Result, fail};
 use crate::profile::*;
 use weights::{Weight, Weights, split_weight};
 
+pub const FORMAT: Format = Format { detect, read: Reader::Pushed(|_| Box::new(Folded::default())) };
+
+fn detect(head: &Head) -> bool {
+    // One line may be longer than the whole head.
+    let unended = &head.bytes[whole_lines(head.bytes, false).len()..];
+    let has_long_line =
+        head.is_cut() && head.is_text && head.json_start.is_none() && head.lines.len() < 4;
+    head.share_of_lines(is_stack) >= 0.5
+        || head.share_of_lines(|line| is_stack(line) && line.contains(&b';')) >= 0.25
+        || has_long_line && memchr::memchr_iter(b';', unended).count() > 3
+}
+
 #[derive(Default)]
-pub struct Folded {
+struct Folded {
     frames: Frames,
     known: Seen<FrameId>,
     tree: TreeBuilder<FrameId>,
@@ -28,10 +44,6 @@ struct TwoNumbers {
     caller: NodeId,
     leaf_and_number: Box<[u8]>,
     last: Weight,
-}
-
-pub fn is_comment(line: &[u8]) -> bool {
-    matches!(line, [b'#'] | [b'#', b' ' | b'\t', ..])
 }
 
 pub fn is_stack(line: &[u8]) -> bool {
@@ -132,8 +144,10 @@ impl Folded {
 }
 
 fn profile(stacks: Stacks, weights: Weights, notices: Vec<Notice>) -> Result<Profile> {
-    let body = weights.finish(stacks.tree.size())?;
-    Ok(Profile::new(Format::Folded, stacks, body, notices))
+    let events = vec![weights.finish(stacks.tree.size())?];
+    let body = Body::Sampled(Samples { events, threads: Vec::new(), extent: None });
+    let origin = Origin { derived: Derived::Usually, ..Origin::new("folded stacks") };
+    Ok(Profile::new(origin, stacks, body, notices))
 }
 
 impl Sink for Folded {
@@ -147,7 +161,7 @@ impl Sink for Folded {
     }
 }
 
-impl Importer for Folded {
+impl Decoder for Folded {
     fn finish(mut self: Box<Self>) -> Result<Content> {
         let mut notices: Vec<Notice> = self.unread.notice().into_iter().collect();
         let mut base = Weights::default();
@@ -157,7 +171,7 @@ impl Importer for Folded {
             }
         }
         if self.weights.is_empty() {
-            fail!("No line is a folded stack, which reads like `main;parse;lex 12`.");
+            fail!(Unreadable, "No line is a folded stack, which reads like `main;parse;lex 12`.");
         }
         let stacks = Stacks { frames: self.frames, tree: self.tree.finish() };
         if base.is_empty() {

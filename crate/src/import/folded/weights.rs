@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::import::text::decimal;
-use crate::profile::{Body, Id, NodeId, Unit, check_total};
+use crate::profile::{Event, EventWeights, Id, NodeId, Unit, check_total};
 
 const MILLION: u64 = Unit::MILLIONTHS as u64;
 
@@ -60,7 +60,7 @@ impl Weights {
         }
     }
 
-    pub fn finish(self, nodes: usize) -> Result<Body> {
+    pub fn finish(self, nodes: usize) -> Result<Event> {
         let Self { whole: mut sums, millionths } = self;
         let fractional = millionths.iter().any(|sum| sum % MILLION != 0);
         sums.resize(nodes, 0);
@@ -70,8 +70,10 @@ impl Weights {
         for (sum, part) in sums.iter_mut().zip(millionths) {
             *sum = sum.saturating_add(if fractional { part } else { part / MILLION });
         }
-        check_total(sums.iter().copied().fold(0, u64::saturating_add))?;
-        let weights = sums.into_iter().map(|sum| sum as i64).collect();
-        Ok(Body::Weighted { unit: Unit { fractional, ..Unit::count("samples") }, weights })
+        let total = sums.iter().copied().fold(0, u64::saturating_add);
+        check_total(total)?;
+        let unit = Unit { fractional, ..Unit::count("samples") };
+        let weights = EventWeights::ByStack(sums.into_iter().map(|sum| sum as i64).collect());
+        Ok(Event { name: unit.name.clone(), unit, total: total as i64, weights })
     }
 }

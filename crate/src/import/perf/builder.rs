@@ -1,8 +1,13 @@
 //! Turns perf's samples into a profile.
 
-use super::{FrameLine, Header, SampleSink, Scanner};
+use super::frame::FrameLine;
+use super::header::Header;
+use super::scanner::Scanner;
+use super::sink::SampleSink;
 use crate::error::{Result, fail};
-use crate::import::{Content, Importer, seen::Seen};
+use crate::import::content::Content;
+use crate::import::format::Decoder;
+use crate::import::seen::Seen;
 use crate::profile::demangle::{Parameters, demangle};
 use crate::profile::*;
 use foldhash::HashMap;
@@ -13,7 +18,7 @@ pub struct Builder {
     /// By symbol and module, since a function has many addresses. The second is for the kernel's.
     known_frames: [Seen<FrameId, 2>; 2],
     tree: TreeBuilder<FrameId>,
-    events: Vec<Event>,
+    events: Vec<EventSamples>,
     event_index: HashMap<Vec<u8>, usize>,
     threads: Vec<ThreadName>,
     known_threads: Seen<(u32, NodeId), 3>,
@@ -24,6 +29,13 @@ pub struct Builder {
     /// The previous sample's root and frames, root first. The next usually starts alike.
     root: Option<NodeId>,
     path: Vec<(FrameId, NodeId)>,
+}
+
+struct EventSamples {
+    name: String,
+    unit: Unit,
+    total: u64,
+    samples: Column<Sample>,
 }
 
 fn text(bytes: &[u8]) -> String {
@@ -49,7 +61,12 @@ impl Builder {
         known.or_else(|| self.event_index.get(header.event).copied()).unwrap_or_else(|| {
             let name =
                 if header.event.is_empty() { "samples".to_owned() } else { text(header.event) };
-            self.events.push(Event { name, unit: unit(header), samples: Column::default() });
+            self.events.push(EventSamples {
+                name,
+                unit: unit(header),
+                total: 0,
+                samples: Column::default(),
+            });
             self.event_index.insert(header.event.to_vec(), self.events.len() - 1);
             self.events.len() - 1
         })
@@ -88,7 +105,7 @@ impl SampleSink for Builder {
             };
             let module = module.map_or(NameId::NONE, |module| frames.names.intern(&module));
             let name = frames.names.intern(&name);
-            frames.intern(Frame { name, kind, module, place: NameId::NONE })
+            frames.intern(Frame { module, ..Frame::new(name, kind) })
         });
         frame.0
     }
@@ -128,17 +145,22 @@ impl SampleSink for Builder {
                 self.tree.child(NodeId::ROOT, self.frames.named("[unknown]", FrameKind::Plain));
         }
         self.total = self.total.saturating_add(sample.weight);
-        self.events[event].samples.push(sample);
+        let event = &mut self.events[event];
+        event.total = event.total.saturating_add(sample.weight);
+        event.samples.push(sample);
         check_total(self.total)
     }
 }
 
-impl Importer for Scanner<Builder> {
+impl Decoder for Scanner<Builder> {
     fn finish(self: Box<Self>) -> Result<Content> {
         let mut notices = self.notices();
         let Builder { frames, tree, mut events, mut threads, extent, .. } = self.sink;
         if events.is_empty() {
-            fail!("This `perf script` text has no samples. Check that `perf record` caught any.");
+            fail!(
+                Unreadable,
+                "This `perf script` text has no samples. Check that `perf record` caught any."
+            );
         }
         if !self.has_stacks {
             notices.push(Notice::remark(
@@ -153,7 +175,19 @@ impl Importer for Scanner<Builder> {
             thread.process_name = process_names.get(&thread.process).cloned().unwrap_or_default();
         }
         let stacks = Stacks { frames, tree: tree.finish() };
-        let body = Body::Sampled(Samples { events, threads, extent });
-        Ok(Profile::new(Format::Perf, stacks, body, notices).into())
+        let event = |EventSamples { name, unit, total, samples }| Event {
+            name,
+            unit,
+            total: total as i64,
+            weights: EventWeights::BySample(samples),
+        };
+        let body = Body::Sampled(Samples {
+            events: events.into_iter().map(event).collect(),
+            threads,
+            extent,
+        });
+        let origin =
+            Origin { has_modules: true, has_addresses: true, ..Origin::new("perf script") };
+        Ok(Profile::new(origin, stacks, body, notices).into())
     }
 }

@@ -1,9 +1,10 @@
 //! Reads the frame lines below a stack's leaf. A leaf is at any instruction, but callers repeat
 //! endlessly, so each is parsed once.
 
-use super::SampleSink;
 use super::frame::{ADDRESS_END, FrameLine, padded_address};
-use crate::import::{seen::Seen, text::line_length};
+use super::sink::SampleSink;
+use crate::import::seen::Seen;
+use crate::import::text::line_length;
 
 struct KnownLine {
     token: u32,

@@ -1,6 +1,7 @@
 //! A frame: `address symbol+0xoffset (module)`. All but the address may be missing.
 
-use crate::profile::{FrameKind, demangle::last_parenthesis};
+use crate::profile::FrameKind;
+use crate::profile::demangle::last_parenthesis;
 use wide::u8x16;
 
 pub struct FrameLine<'a> {

@@ -4,7 +4,8 @@ use super::labels::{Meaning, PARSE_ERROR, Slot, UNKNOWN};
 use super::strings::Strings;
 use crate::error::Result;
 use crate::import::source::integer;
-use crate::profile::{recent::Recent, *};
+use crate::profile::recent::Recent;
+use crate::profile::*;
 use foldhash::HashMap;
 use measureme::rustc::*;
 use measureme::{MAX_INTERVAL_VALUE, MAX_SINGLE_VALUE};
@@ -116,8 +117,7 @@ impl Events {
         frames.names = strings.label_text.clone();
         let kinds: Vec<String> =
             self.kind_slots.iter().map(|&slot| frames.names[meaning(slot).0].to_owned()).collect();
-        let (cache_hits, artifacts) =
-            self.tally_marks(&kinds, &frames.names, |slot| meaning(slot).0);
+        let (cache_hits, artifacts) = self.sum_marks(&kinds, &frames.names, |slot| meaning(slot).0);
 
         let kinds: Vec<FrameKind> = kinds.iter().map(|kind| FrameKind::of_event(kind)).collect();
         let mut frame_ids = vec![[FrameId::NONE; FrameKind::COUNT]; frames.names.len()];
@@ -142,7 +142,7 @@ impl Events {
     }
 
     /// Cache hits and artifact sizes, by label.
-    fn tally_marks(
+    fn sum_marks(
         &mut self,
         kinds: &[String],
         names: &Names,

@@ -7,7 +7,10 @@ mod metadata;
 mod pages;
 mod strings;
 
-use super::{Content, Importer, Sink, Source, source::integer};
+use super::content::Content;
+use super::feeder::Sink;
+use super::format::{Decoder, Format, Reader};
+use super::source::{Source, integer};
 use crate::error::{Result, fail};
 use crate::profile::*;
 use events::Events;
@@ -20,7 +23,12 @@ const OLDEST_VERSION: u32 = 8;
 const PAGE_HEADER_BYTES: usize = 5;
 const PAGE_BYTES: usize = 256 << 10;
 
-pub struct SelfProfile {
+pub const FORMAT: Format = Format {
+    detect: |head| head.bytes.starts_with(b"MMPD"),
+    read: Reader::Pushed(|context| Box::new(SelfProfile::new(context.file))),
+};
+
+struct SelfProfile {
     /// The width of an id: 4 bytes in version 8, 8 in version 9, and 0 before the header.
     id_bytes: usize,
     offset: u64,
@@ -69,7 +77,7 @@ impl Records {
 
 impl SelfProfile {
     /// With a `file`, key text is left in it.
-    pub fn new(file: Option<Rc<dyn Source>>) -> Self {
+    fn new(file: Option<Rc<dyn Source>>) -> Self {
         Self {
             id_bytes: 0,
             offset: 0,
@@ -90,10 +98,12 @@ impl SelfProfile {
             OLDEST_VERSION => 4,
             CURRENT_FILE_FORMAT_VERSION => 8,
             version @ ..OLDEST_VERSION => fail!(
+                Unreadable,
                 "This self-profile is of the old format version {version}; {readable}. \
                  Record again with a current nightly rustc."
             ),
             version => fail!(
+                Unreadable,
                 "This self-profile is of format version {version}, which is newer than this \
                  reader; {readable}. Update selftime, or record with an older nightly rustc."
             ),
@@ -213,14 +223,18 @@ impl Sink for SelfProfile {
     }
 }
 
-impl Importer for SelfProfile {
+impl Decoder for SelfProfile {
     fn finish(mut self: Box<Self>) -> Result<Content> {
         if self.events.count == 0 {
             match self.damage {
                 Some(damage) => {
-                    fail!("{damage} No event comes before that. Copy or record it again.")
+                    fail!(
+                        Unreadable,
+                        "{damage} No event comes before that. Copy or record it again."
+                    )
                 }
                 None => fail!(
+                    Unreadable,
                     "This is a self-profile header with no events: rustc probably did not finish. \
                      Record again, and let the build run to its end."
                 ),
@@ -241,12 +255,17 @@ impl Importer for SelfProfile {
             let events = counted(self.events.backwards, "event");
             notices.push(Notice::remark(format!("Skipped {events} that ended before starting.")));
         }
-        let started_us = metadata.started_us(trace.start);
+        let origin = Origin {
+            producer: Some(Producer::Rustc),
+            command: metadata.command(),
+            started_us: metadata.started_us(trace.start),
+            ..Origin::new("rustc self-profile")
+        };
         if self.events.has_keys {
             self.strings.end_pass();
             trace.keys = Some(Box::new(RefCell::new(self.strings)));
         }
-        let profile = Profile::new(Format::SelfProfile, stacks, Body::Traced(trace), notices);
-        Ok(Profile { command: metadata.command(), started_us, artifacts, ..profile }.into())
+        let profile = Profile::new(origin, stacks, Body::Traced(trace), notices);
+        Ok(Profile { artifacts, ..profile }.into())
     }
 }

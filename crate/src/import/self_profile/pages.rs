@@ -2,7 +2,8 @@
 //! only recent pages stay in memory, and the others are read again from the file.
 
 use crate::error::{Result, fail};
-use crate::{import::Source, limits};
+use crate::import::source::Source;
+use crate::limits;
 use std::{collections::VecDeque, rc::Rc};
 
 /// Strings are mostly used soon after they are written, and keys are mostly read in order.
@@ -54,6 +55,7 @@ impl Pages {
     pub fn push(&mut self, piece: &[u8], missing: usize, file_offset: u64) -> Result<()> {
         if self.file.is_none() && self.end > limits::KEPT_STRING_BYTES {
             fail!(
+                Limit,
                 "This self-profile has more than {} of strings, which is the limit for compressed \
                  or piped ones. Unpack it, and open the plain file.",
                 bytesize::ByteSize(limits::KEPT_STRING_BYTES)
@@ -137,6 +139,7 @@ impl Pages {
             bytes.resize(length, 0);
             if let Err(error) = file.read_at(file_offset, &mut bytes) {
                 fail!(
+                    Io,
                     "Keys are read from the file when needed, and that failed ({error}). Open it again."
                 );
             }

@@ -1,8 +1,12 @@
 //! Basic mode: 32-byte records. Each thread's are in order, though the file's are not.
 
-use super::{Damage, HEADER_BYTES, Header, calls::Calls};
+use super::calls::Calls;
+use super::log::{Damage, HEADER_BYTES, Header};
 use crate::error::Result;
-use crate::import::{Content, ImportOptions, Importer, Sink, source::integer};
+use crate::import::content::Content;
+use crate::import::feeder::Sink;
+use crate::import::format::{Decoder, ImportOptions};
+use crate::import::source::integer;
 
 const RECORD_BYTES: usize = 32;
 
@@ -61,7 +65,7 @@ impl Sink for Basic {
     }
 }
 
-impl Importer for Basic {
+impl Decoder for Basic {
     fn finish(self: Box<Self>) -> Result<Content> {
         let ticks_per_second = self.header.map_or(0, |header| header.ticks_per_second);
         self.calls.finish(ticks_per_second, self.damage.notices("record"))

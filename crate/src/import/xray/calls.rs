@@ -1,7 +1,8 @@
 //! Matches entries with exits, for every form of log.
 
 use crate::error::{Result, fail};
-use crate::import::{Content, ImportOptions};
+use crate::import::content::Content;
+use crate::import::format::ImportOptions;
 use crate::profile::*;
 use foldhash::HashMap;
 
@@ -203,6 +204,7 @@ impl Calls {
         let can_deduce = self.options.deduce_sibling_calls && self.current.is_open(frame);
         if !can_deduce && !self.options.keep_going {
             fail!(
+                UnmatchedExit,
                 "An exit does not match the innermost open call: {}\nLet selftime deduce sibling \
                  calls and keep going, as it does by default.",
                 self.describe_exit(function, tick)
@@ -263,6 +265,7 @@ impl Calls {
         if trace.threads.is_empty() {
             let damage: String = notices.iter().map(|notice| format!("{} ", notice.text)).collect();
             fail!(
+                Unreadable,
                 "{damage}This is an XRay log, but no calls were recorded. Set `patch_premain=true` in \
                  XRAY_OPTIONS, and `func_duration_threshold_us=0` to keep short calls."
             );
@@ -295,6 +298,7 @@ impl Calls {
             trace.keys = Some(Box::new(Arguments(values)));
         }
         let stacks = Stacks::of_trace(self.frames, self.tree);
-        Ok(Profile::new(Format::Xray, stacks, Body::Traced(trace), notices).into())
+        let origin = Origin { needs_symbols: true, has_lines: true, ..Origin::new("XRay log") };
+        Ok(Profile::new(origin, stacks, Body::Traced(trace), notices).into())
     }
 }

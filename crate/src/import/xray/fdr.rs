@@ -1,9 +1,13 @@
 //! Flight-data-recorder mode: a ring of buffers, each of one thread. Once the ring has wrapped,
 //! newer buffers precede older ones, so all are collected and then decoded in time order.
 
-use super::{Damage, HEADER_BYTES, Header, calls::Calls};
+use super::calls::Calls;
+use super::log::{Damage, HEADER_BYTES, Header};
 use crate::error::Result;
-use crate::import::{Content, ImportOptions, Importer, Sink, source::integer};
+use crate::import::content::Content;
+use crate::import::feeder::Sink;
+use crate::import::format::{Decoder, ImportOptions};
+use crate::import::source::integer;
 
 const FUNCTION_BYTES: usize = 8;
 const METADATA_BYTES: usize = 16;
@@ -189,7 +193,7 @@ impl Sink for Fdr {
     }
 }
 
-impl Importer for Fdr {
+impl Decoder for Fdr {
     fn finish(self: Box<Self>) -> Result<Content> {
         let Self { header, mut calls, buffers, mut damage, .. } = *self;
         let (version, ticks_per_second) =

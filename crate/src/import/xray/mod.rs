@@ -3,64 +3,38 @@
 mod basic;
 mod calls;
 mod fdr;
+mod log;
 mod program;
 mod yaml;
 
-pub use basic::Basic;
-pub use fdr::Fdr;
-pub use program::read_program;
-pub use yaml::read_yaml;
+use super::format::{Format, Reader};
+use super::source::read_whole;
+use basic::Basic;
+use fdr::Fdr;
+use log::Header;
+use program::read_program;
+use yaml::read_yaml;
 
-use super::source::integer;
-use crate::error::{Result, fail};
-use crate::profile::{Notice, counted, grouped};
+pub const BASIC_LOG: Format = Format {
+    detect: |head| matches!(head.bytes, [1..=3, 0, 0, 0, ..]) && Header::is_believable(head.bytes),
+    read: Reader::Pushed(|context| Box::new(Basic::new(context.options))),
+};
 
-const HEADER_BYTES: usize = 32;
+pub const FLIGHT_RECORDER_LOG: Format = Format {
+    detect: |head| matches!(head.bytes, [1..=5, 0, 1, 0, ..]) && Header::is_believable(head.bytes),
+    read: Reader::Pushed(|context| Box::new(Fdr::new(context.options))),
+};
 
-#[derive(Clone, Copy)]
-struct Header {
-    version: u64,
-    ticks_per_second: u64,
-    buffer_bytes: u64,
-}
+/// A log or a map.
+pub const YAML: Format = Format {
+    detect: |head| head.has_text("cycle-frequency:") || head.has_text("always-instrument:"),
+    read: Reader::Pulled(|reader, context| read_yaml(reader, context.options)),
+};
 
-impl Header {
-    /// Nothing if more bytes are needed.
-    fn read(bytes: &[u8], last: bool) -> Result<Option<Self>> {
-        match bytes.get(..HEADER_BYTES) {
-            None if last => {
-                fail!("This XRay log is cut short inside its header. Copy or record it again.")
-            }
-            header => Ok(header.map(|header| Self {
-                version: integer::<2>(header, 0),
-                ticks_per_second: integer::<8>(header, 8),
-                buffer_bytes: integer::<8>(header, 16),
-            })),
-        }
-    }
-}
-
-/// Stretches of a log that could not be decoded.
-#[derive(Default)]
-struct Damage {
-    places: u64,
-    first_offset: u64,
-    is_cut: bool,
-}
-
-impl Damage {
-    fn add(&mut self, offset: u64) {
-        self.first_offset = if self.places == 0 { offset } else { self.first_offset.min(offset) };
-        self.places += 1;
-    }
-
-    fn notices(&self, noun: &str) -> Vec<Notice> {
-        let (places, offset) = (counted(self.places, noun), grouped(self.first_offset));
-        let broken = format!(
-            "{places} could not be read to the end, the first at byte {offset}. The rest is shown."
-        );
-        let cut = "The log is cut short. The calls after the cut are missing.".to_owned();
-        let texts = [self.is_cut.then_some(cut), (self.places > 0).then_some(broken)];
-        texts.into_iter().flatten().map(Notice::incomplete).collect()
-    }
-}
+/// ELF or Mach-O.
+pub const PROGRAM: Format = Format {
+    detect: |head| {
+        matches!(head.bytes, [0x7f, b'E', b'L', b'F', ..] | [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..])
+    },
+    read: Reader::Pulled(|reader, _| read_program(&read_whole(reader)?)),
+};

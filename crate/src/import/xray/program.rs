@@ -1,7 +1,8 @@
 //! The instrumentation map inside an ELF or Mach-O program, with names and source lines.
 
 use crate::error::{Result, fail};
-use crate::import::{Content, source::integer};
+use crate::import::content::Content;
+use crate::import::source::integer;
 use crate::profile::demangle::{Parameters, demangle};
 use crate::profile::{Symbol, Symbols};
 use foldhash::HashMap;
@@ -21,18 +22,20 @@ pub fn symbol_name(symbol: Option<&str>, address: u64) -> String {
 pub fn read_program(bytes: &[u8]) -> Result<Content> {
     let program = match object::File::parse(bytes) {
         Ok(program) => program,
-        Err(error) => fail!("This program is cut short or damaged ({error}). Copy it again."),
+        Err(error) => {
+            fail!(NoSymbols, "This program is cut short or damaged ({error}). Copy it again.")
+        }
     };
     let section = program.section_by_name("xray_instr_map");
     let sleds =
         section.as_ref().and_then(|section| Some((section.address(), section.data().ok()?)));
     let is_linked = program.kind() != object::ObjectKind::Relocatable && program.is_little_endian();
     let Some((address, sleds)) = sleds.filter(|(_, sleds)| is_linked && !sleds.is_empty()) else {
-        return Ok(Content::Other(
+        fail!(
+            NoSymbols,
             "This binary has no XRay instrumentation map. Compile and link with \
              `clang++ -fxray-instrument -g`, and use the linked program itself, not an object or debug file."
-                .to_owned(),
-        ));
+        );
     };
     // Ids are not stored: they count the runs of sleds with one function address.
     let mut functions = function_addresses(&program, address, sleds);

@@ -1,9 +1,12 @@
 //! What `llvm-xray convert -f yaml` and `llvm-xray extract` write. Both are lists of flat
 //! mappings, so each is taken as it ends and no document is ever built.
 
-use super::{calls::Calls, program::symbol_name};
+use super::calls::Calls;
+use super::program::symbol_name;
 use crate::error::{Error, Result, fail};
-use crate::import::{Content, ImportOptions};
+use crate::import::content::Content;
+use crate::import::feeder::record_too_long;
+use crate::import::format::ImportOptions;
 use crate::profile::{Notice, Symbol, Symbols, counted};
 use saphyr_parser::{Event, Parser};
 use std::io::{BufRead, BufReader, Read};
@@ -95,7 +98,7 @@ fn characters(reader: &mut dyn Read, failure: &mut Option<Error>) -> impl Iterat
             Ok(length) if length < limit => {
                 return Some(String::from_utf8_lossy(&line).chars().collect::<Vec<_>>());
             }
-            Ok(_) => *failure = Some(crate::import::feeder::record_too_long()),
+            Ok(_) => *failure = Some(record_too_long()),
             Err(error) => *failure = Some(error.into()),
         }
         None
@@ -147,9 +150,9 @@ pub fn read_yaml(reader: &mut dyn Read, options: ImportOptions) -> Result<Conten
     failure.map_or(Ok(()), Err)?;
     let Some(frequency) = document.frequency else {
         return match broken {
-            Some(broken) => fail!("{broken} Write it again with `llvm-xray`."),
+            Some(broken) => fail!(Unreadable, "{broken} Write it again with `llvm-xray`."),
             None if document.symbols.functions.is_empty() => {
-                fail!("This YAML is neither an XRay trace nor an instrumentation map.")
+                fail!(NotAProfile, "This YAML is neither an XRay trace nor an instrumentation map.")
             }
             None => Ok(Content::Symbols(document.symbols)),
         };

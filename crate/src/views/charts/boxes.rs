@@ -1,7 +1,6 @@
 use super::colour::Colour;
-use crate::profile::FrameKind;
-use crate::rustc::items;
-use crate::views::Fact;
+use crate::profile::{FrameKind, function_name};
+use crate::views::fact::Fact;
 use serde::{Deserialize, Serialize};
 
 /// Narrower boxes are merged.
@@ -136,7 +135,8 @@ pub fn label(name: &str, is_function: bool, kind: FrameKind, suffix: &str, room:
         String::new()
     };
     let room = room - tag.len() - suffix.chars().count();
-    let brief = (is_function && name.chars().nth(room).is_some()).then(|| items::brief(name));
+    let brief =
+        (is_function && name.chars().nth(room).is_some()).then(|| function_name::brief(name));
     format!("{}{tag}{suffix}", fit(brief.as_deref().unwrap_or(name), room))
 }
 

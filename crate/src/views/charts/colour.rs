@@ -1,8 +1,8 @@
 //! Colours that are stable by name. Red is more and blue is less, which red-green colour blindness
 //! tells apart; nothing else rests on hue alone.
 
+use crate::compilers::Phase;
 use crate::profile::FrameKind;
-use crate::rustc::phases::Phase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub u32);

@@ -3,7 +3,8 @@
 //! far larger than the call tree, is never built whole.
 
 use crate::profile::{Children, FrameKind, Id, NameId, NodeId};
-use crate::views::{Report, search::Matches};
+use crate::report::Report;
+use crate::views::search::Matches;
 use serde::Deserialize;
 use std::{ops::Range, rc::Rc};
 
@@ -19,15 +20,15 @@ pub(super) struct Bar {
     pub start: i64,
     pub width: i64,
     pub total: Pair,
-    pub own: Pair,
-    /// Its node; or, inverted, its run of [`Icicle::climbers`].
+    pub self_weight: Pair,
+    /// Its node; or, inverted, its run of [`Icicle::inverted_stacks`].
     members: Range<usize>,
     children: Option<Range<usize>>,
 }
 
 /// A stack being walked from its leaf towards its root.
 #[derive(Clone, Copy)]
-struct Climber {
+struct InvertedStack {
     name: NameId,
     at: NodeId,
     leaf: NodeId,
@@ -43,7 +44,7 @@ pub struct Icicle {
     /// By node, if not inverted: base, change and width.
     totals: [Vec<i64>; 3],
     children: Option<Children>,
-    climbers: Vec<Climber>,
+    inverted_stacks: Vec<InvertedStack>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -56,10 +57,10 @@ pub enum Step {
     Right,
 }
 
-fn own(report: &Report, node: NodeId) -> Pair {
+fn self_weights(report: &Report, node: NodeId) -> Pair {
     [
-        report.base.as_ref().map_or(0, |base| base.tally.own[node.index()]),
-        report.change.tally.own[node.index()],
+        report.base.as_ref().map_or(0, |base| base.sums.self_weights[node.index()]),
+        report.change.sums.self_weights[node.index()],
     ]
 }
 
@@ -73,12 +74,14 @@ impl Icicle {
         let tree = &report.stacks.tree;
         let nodes = || (0..tree.size()).map(NodeId::at);
         let weights =
-            |pick: fn(Pair) -> i64| nodes().map(|node| pick(own(&report, node))).collect();
+            |pick: fn(Pair) -> i64| nodes().map(|node| pick(self_weights(&report, node))).collect();
         let totals = [|pair: Pair| pair[0], |pair: Pair| pair[1], width]
             .map(|pick| tree.totals(weights(pick)));
-        let climbers = nodes().filter(|&node| inverted && width(own(&report, node)) > 0);
-        let climbers: Vec<Climber> =
-            climbers.map(|leaf| Climber { name: tree.label(leaf), at: leaf, leaf }).collect();
+        let inverted_stacks =
+            nodes().filter(|&node| inverted && width(self_weights(&report, node)) > 0);
+        let inverted_stacks: Vec<InvertedStack> = inverted_stacks
+            .map(|leaf| InvertedStack { name: tree.label(leaf), at: leaf, leaf })
+            .collect();
         let root = Bar {
             parent: 0,
             name: NameId::NONE,
@@ -87,8 +90,8 @@ impl Icicle {
             start: 0,
             width: totals[2][0],
             total: [totals[0][0], totals[1][0]],
-            own: [0, 0],
-            members: 0..climbers.len(),
+            self_weight: [0, 0],
+            members: 0..inverted_stacks.len(),
             children: None,
         };
         let (depth, children) = (
@@ -103,7 +106,7 @@ impl Icicle {
             depth,
             totals,
             children,
-            climbers,
+            inverted_stacks,
         }
     }
 
@@ -118,7 +121,7 @@ impl Icicle {
             depth: parent.depth + 1,
             width: 0,
             total: [0, 0],
-            own: [0, 0],
+            self_weight: [0, 0],
             ..parent.clone()
         };
         match self.inverted {
@@ -150,7 +153,7 @@ impl Icicle {
                     kind,
                     width,
                     total: [base, change],
-                    own: own(&self.report, node),
+                    self_weight: self_weights(&self.report, node),
                     members,
                     ..blank.clone()
                 });
@@ -159,24 +162,27 @@ impl Icicle {
     }
 
     fn add_callers(&mut self, parent: &Bar, blank: Bar) {
-        let (stacks, climbers) = (&self.report.stacks, &mut self.climbers[parent.members.clone()]);
+        let (stacks, inverted_stacks) =
+            (&self.report.stacks, &mut self.inverted_stacks[parent.members.clone()]);
         if parent.depth > 0 {
-            for climber in climbers.iter_mut() {
-                climber.at = stacks.tree.parent(climber.at);
-                climber.name = stacks.tree.label(climber.at);
+            for stack in inverted_stacks.iter_mut() {
+                stack.at = stacks.tree.parent(stack.at);
+                stack.name = stacks.tree.label(stack.at);
             }
         }
-        climbers.sort_unstable_by_key(|climber| climber.name);
+        inverted_stacks.sort_unstable_by_key(|stack| stack.name);
         let mut start = parent.members.start;
-        for run in climbers.chunk_by(|a, b| a.name == b.name).filter(|run| !run[0].name.is_none()) {
+        for run in
+            inverted_stacks.chunk_by(|a, b| a.name == b.name).filter(|run| !run[0].name.is_none())
+        {
             let (name, kind) = (run[0].name, stacks.kinds[run[0].at.index()]);
             let mut bar = Bar { name, kind, members: start..start + run.len(), ..blank.clone() };
-            for pair in run.iter().map(|climber| own(&self.report, climber.leaf)) {
+            for pair in run.iter().map(|stack| self_weights(&self.report, stack.leaf)) {
                 bar.width = bar.width.saturating_add(width(pair));
                 bar.total = [0, 1].map(|side| bar.total[side].saturating_add(pair[side]));
             }
             // Inverted, every bar shows the self weight of the leaf at the top.
-            bar.own = bar.total;
+            bar.self_weight = bar.total;
             start += run.len();
             self.bars.push(bar);
         }

@@ -1,11 +1,9 @@
 //! How the icicle's bars look, and what is said about them.
 
-use super::boxes::{LEAST_WIDTH_PX, label};
+use super::boxes::{Boxes, LEAST_WIDTH_PX, Painted, Tip, Viewport, label};
+use super::colour;
 use super::icicle::{Icicle, Pair};
-use super::{Boxes, Painted, Tip, Viewport, colour};
 use crate::error::Result;
-use crate::profile::Format;
-use crate::rustc::labels;
 use crate::views::tables::{Cell, percent_change, share};
 use serde::{Deserialize, Serialize};
 
@@ -103,7 +101,7 @@ impl Icicle {
     }
 
     fn compared(&self, bar: usize, by_self: bool) -> Pair {
-        if by_self { self.bars[bar].own } else { self.bars[bar].total }
+        if by_self { self.bars[bar].self_weight } else { self.bars[bar].total }
     }
 
     fn colour(&self, index: usize, by_self: bool, dark: bool) -> colour::Colour {
@@ -116,7 +114,7 @@ impl Icicle {
             None if index == 0 => colour::neutral(dark),
             None => {
                 let module =
-                    if report.format() == Format::Perf { &report.row(bar.name).place } else { "" };
+                    if report.traits().has_modules { &report.row(bar.name).place } else { "" };
                 colour::of_name(self.name(index), module, bar.kind, dark)
             }
         }
@@ -160,14 +158,13 @@ impl Icicle {
     pub fn tip(&self, index: usize) -> Tip {
         let (bar, report) = (&self.bars[index], &self.report);
         let is_plain = index > 0 && !self.inverted;
-        let about =
-            if report.format().is_rustc() { labels::find(self.name(index)).help } else { "" };
+        let about = report.compiler().describe(self.name(index));
         let facts = [
             (
                 if is_plain || index == 0 { "Total" } else { "Self, by this path" },
                 self.amount(bar.total),
             ),
-            ("Self", if is_plain { self.amount(bar.own) } else { String::new() }),
+            ("Self", if is_plain { self.amount(bar.self_weight) } else { String::new() }),
             ("In", if index > 0 { report.row(bar.name).place.clone() } else { String::new() }),
             ("About", about.to_owned()),
         ];
@@ -193,5 +190,87 @@ impl Icicle {
         } else {
             format!("Matched: {}", self.amount([sum(0), sum(1)]))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{export::svg::whole_chart, report::Report, testing::*, views::charts::Step};
+    use std::rc::Rc;
+
+    /// Each box as `row name left-right`, on 100 pixels.
+    fn boxes(report: Report, inverted: bool, viewport: Viewport) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut describe = |icicle: &Icicle, painted: Painted, bar: Option<usize>| {
+            let name = bar.map_or("(merged)".to_owned(), |bar| icicle.tip(bar).name);
+            found.push(format!(
+                "{} {name} {:.0}-{:.0}",
+                painted.row, painted.left_px, painted.right_px
+            ));
+        };
+        Icicle::new(Rc::new(report), inverted).layout(&viewport, false, &mut describe).unwrap();
+        found.sort();
+        found
+    }
+
+    const STACKS: &str = "main;a;x 20\nmain;b;x 30\nmain;b 47\nmain;c 1\nmain;d 1\nmain;e 1\n";
+
+    fn plain() -> Report {
+        report(&mut load(STACKS), &with_stacks(""))
+    }
+
+    #[test]
+    fn heaviest_first_and_narrow_boxes_merge() {
+        let expected = [
+            "0 all 0-100",
+            "1 main 0-100",
+            "2 (merged) 97-100",
+            "2 a 77-97",
+            "2 b 0-77",
+            "3 x 0-30",
+            "3 x 77-97",
+        ];
+        assert_eq!(boxes(plain(), false, whole_chart(100.0)), expected);
+        let zoomed = Viewport { from: 0.98, first_row: 2, rows: 1, ..whole_chart(100.0) };
+        assert_eq!(boxes(plain(), false, zoomed), ["2 d 0-50", "2 e 50-100"]);
+    }
+
+    #[test]
+    fn inverted_has_the_callers_below_the_leaves() {
+        let expected = [
+            "0 all 0-100",
+            "1 (merged) 97-100",
+            "1 b 50-97",
+            "1 x 0-50",
+            "2 a 30-50",
+            "2 b 0-30",
+            "2 main 50-97",
+            "3 main 0-30",
+            "3 main 30-50",
+        ];
+        assert_eq!(boxes(plain(), true, whole_chart(100.0)), expected);
+    }
+
+    #[test]
+    fn a_diff_keeps_what_vanished() {
+        let report = diff(["gone 25\nkept 10\n", "kept 60\nnew 15\n"].map(load), &with_stacks(""));
+        assert_eq!(
+            boxes(report, false, whole_chart(100.0)),
+            ["0 all 0-100", "1 gone 60-85", "1 kept 0-60", "1 new 85-100"]
+        );
+    }
+
+    #[test]
+    fn hits_steps_and_searches() {
+        let mut icicle = Icicle::new(Rc::new(plain()), false);
+        let bar = icicle.hit(0.8, 3).unwrap();
+        assert_eq!(icicle.info(bar).path, ["main", "a", "x"]);
+        assert_eq!(icicle.hit(0.5, 3), None);
+        let bar = [Step::Up, Step::Left, Step::Down]
+            .into_iter()
+            .fold(bar, |bar, step| icicle.step(bar, step));
+        assert_eq!(icicle.info(bar).path, ["main", "b", "x"]);
+        assert_eq!(icicle.matched("/^[bx]$/").unwrap(), "Matched: 97 samples (97.00% of all)");
     }
 }

@@ -1,19 +1,20 @@
-use super::{Cell, Table, share};
+use super::cell::{Cell, share};
+use super::table::Table;
 use crate::profile::{Id, NameId, NodeId};
-use crate::views::{Report, Side};
+use crate::report::{Report, SideSums};
 
 /// The callers or callees of a name, with the weight of the stacks that have each pair.
 pub fn table(report: &Report, name: &str, callers: bool) -> Table {
     let (tree, wanted) = (&report.stacks.tree, report.names.find(name));
     let neighbour = |node: NodeId| {
         let (caller, callee) = (tree.label(tree.parent(node)), tree.label(node));
-        let (own, other) = if callers { (callee, caller) } else { (caller, callee) };
-        (Some(own) == wanted && !other.is_none()).then(|| other.index())
+        let (self_weight, other) = if callers { (callee, caller) } else { (caller, callee) };
+        (Some(self_weight) == wanted && !other.is_none()).then(|| other.index())
     };
     let is_repeat = tree.recursive(report.names.len(), neighbour);
-    let weights = |side: &Side| {
+    let weights = |side: &SideSums| {
         let (totals, mut weights) =
-            (tree.totals(side.tally.own.clone()), vec![None; report.names.len()]);
+            (tree.totals(side.sums.self_weights.clone()), vec![None; report.names.len()]);
         for (node, ..) in tree.iter().filter(|(node, ..)| !is_repeat[node.index()]) {
             if let Some(other) = neighbour(node) {
                 *weights[other].get_or_insert(0) += totals[node.index()];
@@ -40,8 +41,26 @@ pub fn table(report: &Report, name: &str, callers: bool) -> Table {
     table.add("total", title, help, rows.iter().map(|row| Cell::Weight(row.1))).is_signed =
         before.is_some();
     if before.is_none() {
-        let shares = rows.iter().map(|row| Cell::Percent(share(row.1, report.change.tally.total)));
+        let shares = rows.iter().map(|row| Cell::Percent(share(row.1, report.change.sums.total)));
         table.add("total_percent", "%", "As a share of the whole profile.", shares).has_bar = true;
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn callers_count_a_recursive_stack_once() {
+        let report = report(&mut load("a;f;f;f 5\nb;f;g 2\n"), &with_stacks(""));
+        let callers = table(&report, "f", true);
+        let rows: Vec<_> = callers
+            .order
+            .iter()
+            .map(|&row| (callers.name(row), callers.cell("total", row).unwrap().number()))
+            .collect();
+        assert_eq!(rows, [("a", 5.0), ("f", 5.0), ("b", 2.0)]);
+    }
 }

@@ -1,8 +1,7 @@
-use super::Cell;
+use super::cell::Cell;
 use crate::error::Result;
-use crate::profile::Unit;
-use crate::rustc::items;
-use crate::views::Search;
+use crate::profile::{Unit, function_name};
+use crate::views::search::Search;
 use serde::{Deserialize, Serialize};
 
 pub struct Column {
@@ -143,7 +142,7 @@ impl Table {
 
     /// A shorter form of a name, if the table's names have one.
     pub fn brief(&self, name: &str) -> Option<String> {
-        self.has_function_names.then(|| items::brief(name))
+        self.has_function_names.then(|| function_name::brief(name))
     }
 
     pub fn cell(&self, column: &str, row: usize) -> Option<&Cell> {

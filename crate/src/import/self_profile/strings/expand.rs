@@ -1,9 +1,10 @@
 //! Spells out a string, following its references to others.
 
-use super::{SEPARATOR, Strings};
-use crate::error::{Error, Result};
+use super::table::{SEPARATOR, Strings};
+use crate::error::{Error, ErrorKind, Result};
 use crate::import::self_profile::labels::{Meaning, Meanings, PARSE_ERROR, Slot, UNKNOWN};
-use crate::{limits, profile::Id};
+use crate::limits;
+use crate::profile::Id;
 use measureme::stringtable::{FIRST_REGULAR_STRING_ID, STRING_REF_TAG, TERMINATOR};
 
 /// Why a string has no text.
@@ -130,21 +131,24 @@ impl Strings {
 }
 
 fn too_much_text() -> Error {
-    Error(format!(
-        "The strings of this self-profile expand past the limit: 16 MiB for one, and 128 MiB plus \
+    Error::new(
+        ErrorKind::Limit,
+        format!(
+            "The strings of this self-profile expand past the limit: 16 MiB for one, and 128 MiB plus \
          {} times their size for all. The file is damaged; record it again.",
-        limits::STRING_EXPANSION
-    ))
+            limits::STRING_EXPANSION
+        ),
+    )
 }
 
 impl Stop {
     pub fn into_error(self) -> Error {
         match self {
             Self::Failed(error) => error,
-            Self::Cycle | Self::NotYet => Error(
+            Self::Cycle | Self::NotYet => Error::new(
+                ErrorKind::Unreadable,
                 "The strings of this self-profile refer to each other in a cycle. \
-                 The file is damaged; record it again."
-                    .to_owned(),
+                 The file is damaged; record it again.",
             ),
         }
     }

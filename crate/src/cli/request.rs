@@ -1,0 +1,139 @@
+//! The files that a command was given, and how each is read.
+
+use super::files;
+use super::options::Common;
+use super::output::Output;
+use crate::error::{Result, fail};
+use crate::import::{Content, Entry, ImportOptions};
+use crate::inputs::{EntryId, Inputs, OpenedFile, Role, describe};
+use crate::profile::Symbols;
+use crate::query::LoadedProfile;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+/// From this many bytes on, a terminal shows a progress bar.
+const SLOW_BYTES: u64 = 100 << 20;
+
+pub struct InputFile {
+    pub path: PathBuf,
+    /// All that is known of it before it is read.
+    pub opened: OpenedFile,
+    /// Unlike a pipe.
+    pub can_be_read_again: bool,
+}
+
+pub struct Request<'a> {
+    pub common: &'a Common,
+    pub files: Vec<InputFile>,
+    /// The map that was given for each side, if any.
+    pub maps: Vec<(Role, &'a Path, Symbols)>,
+    pub options: ImportOptions,
+}
+
+/// A profile that has been read, and has not answered yet.
+pub type Unanswered = (EntryId, LoadedProfile);
+
+/// The inputs of the two sides.
+pub fn named_sides<'a>(
+    base: Option<&'a PathBuf>,
+    change: &'a [PathBuf],
+) -> Vec<(Option<Role>, &'a PathBuf)> {
+    let base = base.map(|path| (Some(Role::Base), path));
+    base.into_iter().chain(change.iter().map(|path| (Some(Role::Change), path))).collect()
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        inputs: &[(Option<Role>, &PathBuf)],
+        common: &'a Common,
+        base_map: Option<&'a Path>,
+    ) -> Result<Self> {
+        let mut files = Vec::new();
+        for &(side, given) in inputs {
+            for path in files::expand(given)? {
+                let metadata =
+                    path.metadata().ok().filter(|it| it.is_file() && path != Path::new("-"));
+                let modified = metadata
+                    .as_ref()
+                    .and_then(|it| it.modified().ok()?.duration_since(UNIX_EPOCH).ok());
+                let opened = OpenedFile {
+                    id: files.len() as u32,
+                    path: files::name(&path),
+                    is_found: path != *given,
+                    side,
+                    size: metadata.as_ref().map_or(0, |it| it.len()),
+                    modified_ms: modified.map(|since| since.as_millis() as u64),
+                    ..OpenedFile::default()
+                };
+                files.push(InputFile { path, opened, can_be_read_again: metadata.is_some() });
+            }
+        }
+        let mut request =
+            Self { common, files, maps: Vec::new(), options: ImportOptions::default() };
+        let map = common.instr_map.as_deref();
+        if request.paths().chain(map).chain(base_map).filter(|path| *path == Path::new("-")).count()
+            > 1
+        {
+            fail!(Usage, "Standard input can be read only once.");
+        }
+        let read = |path: Option<&'a Path>| {
+            path.map(|it| files::read_map(it).map(|map| (it, map))).transpose()
+        };
+        let change = read(map)?;
+        let sides = [(Role::Base, read(base_map)?.or(change.clone())), (Role::Change, change)];
+        request
+            .maps
+            .extend(sides.into_iter().filter_map(|(role, map)| map.map(|it| (role, it.0, it.1))));
+        Ok(request)
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        let paths = self.files.iter().map(|file| &file.path).chain(&self.common.rules);
+        paths.map(PathBuf::as_path).chain(self.maps.iter().map(|map| map.1))
+    }
+
+    /// Refuses a path that is an input.
+    pub fn output(&self, path: Option<&Path>) -> Result<BufWriter<Output>> {
+        Output::new(path, self.paths())
+    }
+
+    pub fn progress_bar(&self) -> ProgressBar {
+        let bytes = self.files.iter().map(|file| file.opened.size).sum();
+        let bar = if bytes > SLOW_BYTES { ProgressBar::new(bytes) } else { ProgressBar::hidden() };
+        let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        bar.with_style(style).with_finish(ProgressFinish::AndClear)
+    }
+
+    /// Describes a file, and loads its profiles.
+    pub fn read(&self, file: &InputFile, progress: &ProgressBar) -> (OpenedFile, Vec<Unanswered>) {
+        let (entries, profiles) =
+            describe(file.opened.id, files::read(&file.path, self.options, progress));
+        let loaded = profiles.into_iter().map(|(id, profile)| (id, LoadedProfile::new(profile)));
+        (OpenedFile { entries, ..file.opened.clone() }, loaded.collect())
+    }
+
+    /// Opens the described files, with the maps that were given for them.
+    pub fn inputs(&self, mut files: Vec<OpenedFile>) -> Inputs {
+        files.sort_by_key(|file| file.id);
+        let mut inputs = Inputs::default();
+        inputs.open(files);
+        for (id, (role, path, symbols)) in (self.files.len() as u32..).zip(&self.maps) {
+            let path = files::name(path);
+            let entries =
+                describe(id, vec![Entry::new(&path, Content::Symbols(symbols.clone()))]).0;
+            inputs.open(vec![OpenedFile {
+                id,
+                batch: id,
+                path,
+                side: Some(*role),
+                entries,
+                ..OpenedFile::default()
+            }]);
+            inputs.choose_side_symbols(*role, EntryId { file: id, index: 0 });
+        }
+        inputs
+    }
+}

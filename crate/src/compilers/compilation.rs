@@ -1,0 +1,22 @@
+use serde::{Deserialize, Serialize};
+
+/// One run of a compiler on one crate or source file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Compilation {
+    /// The crate or the source file. A profile may not say.
+    pub name: Option<String>,
+    /// What is made of it: a library, a program, a test. Empty if unknown.
+    pub kind: String,
+    /// Compilations with the same identity are runs of one thing.
+    pub identity: Option<String>,
+    /// Ever finer ways to tell it from others of its name. A fix changes none of them.
+    pub qualifiers: Vec<String>,
+    /// People know it by the name of its profile's file, not by [`Self::name`].
+    pub goes_by_file_name: bool,
+    /// The build tool asked the compiler a question, and compiled nothing.
+    pub is_probe: bool,
+    /// It had nothing to compile, so it has no keys even if they were recorded.
+    pub is_blank: bool,
+    /// It reused the results of an earlier build.
+    pub is_incremental: bool,
+}

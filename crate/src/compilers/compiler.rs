@@ -1,0 +1,108 @@
+use super::compilation::Compilation;
+use super::key_role::{KeyRole, KeySubject};
+use super::phase::Phases;
+use crate::profile::{FrameKind, Profile, Stacks, Trace, function_name};
+
+/// What a compiler's profiles hold, and what their parts are called.
+pub struct CompilerTraits {
+    /// What one profile of a build is of.
+    pub part: &'static str,
+    /// Its labels are queries, which are cached, block each other and load incrementally.
+    pub has_queries: bool,
+    pub has_phases: bool,
+    /// Keys name source items, and with them modules and macros.
+    pub keys_name_items: bool,
+    pub keys_name_functions: bool,
+    /// Frames are the functions of a program, not the steps of a compiler.
+    pub frames_are_functions: bool,
+    /// The frame that its own tools put at the root of folded stacks.
+    pub folded_root: Option<&'static str>,
+    /// A sentence on how to record keys.
+    pub key_advice: &'static str,
+}
+
+impl CompilerTraits {
+    pub const NONE: Self = Self {
+        part: "file",
+        has_queries: false,
+        has_phases: false,
+        keys_name_items: false,
+        keys_name_functions: false,
+        frames_are_functions: true,
+        folded_root: None,
+        key_advice: "",
+    };
+}
+
+/// All that is particular to one compiler. The defaults suit a profile of any other program.
+pub trait Compiler {
+    fn traits(&self) -> &'static CompilerTraits {
+        &CompilerTraits::NONE
+    }
+
+    /// What the profile compiled, if it is of a compilation.
+    fn compilation(&self, _: &Profile) -> Option<Compilation> {
+        None
+    }
+
+    fn phases(&self, _: &Stacks, _: &Trace) -> Option<Phases> {
+        None
+    }
+
+    /// What a label stands for, in a sentence.
+    fn describe(&self, _label: &str) -> &'static str {
+        ""
+    }
+
+    /// What usually helps with a source item, if there is more to say than its phase does.
+    fn advise(&self, _item: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// A key, readable and the same from one build to the next.
+    fn whole_key(&self, key: &str) -> String {
+        key.to_owned()
+    }
+
+    /// The point of a key that may be thousands of characters long.
+    fn short_key(&self, key: &str) -> String {
+        self.whole_key(key)
+    }
+
+    fn key_role(&self, _label: &str, _: FrameKind) -> KeyRole {
+        KeyRole::None
+    }
+
+    /// The crate of the item that a [`KeyRole::LocalItem`] key names.
+    fn crate_of_key<'a>(&self, _key: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    fn key_subject(&self, _: KeyRole, _key: &str, _local_crate: &str) -> KeySubject {
+        KeySubject::default()
+    }
+
+    /// The source item that a compiled function was made from.
+    fn item_of_function(&self, function: &str) -> String {
+        function_name::generic(function)
+    }
+
+    /// Whether the key of `label`, called from `caller`, hints at what the enclosing item is.
+    fn is_hint(&self, _label: &str, _caller: &str) -> bool {
+        false
+    }
+
+    /// The enclosing item whose hint tells where an item is.
+    fn hinting_item<'a>(&self, _item: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// What such a hint says, if anything.
+    fn read_hint(&self, _key: &str) -> Option<String> {
+        None
+    }
+}
+
+pub struct NoCompiler;
+
+impl Compiler for NoCompiler {}

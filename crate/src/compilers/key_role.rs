@@ -1,0 +1,30 @@
+/// What a label's key names, if time under it is charged to that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum KeyRole {
+    #[default]
+    None,
+    /// An item of the crate being compiled, always.
+    LocalItem,
+    /// An item of any crate, which owns the time only if it is local.
+    ItemIfLocal,
+    /// An instance of any crate's item: compiling it is a real cost here.
+    Instance,
+    Macro,
+    /// Whatever an LLVM pass ran on, which may be a function.
+    Symbol,
+    /// A function, class or variable that clang or LLVM worked on.
+    Declaration,
+}
+
+/// What one key names.
+#[derive(Default)]
+pub struct KeySubject {
+    /// A source item or a macro.
+    pub item: Option<String>,
+    /// A compiled function, with its generic arguments.
+    pub function: Option<String>,
+    /// The function was spelled as a symbol, not as in the source.
+    pub is_mangled: bool,
+    /// `file:line`
+    pub place: Option<String>,
+}

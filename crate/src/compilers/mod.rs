@@ -1,0 +1,27 @@
+//! What is particular to rustc and to clang, behind one trait. None of it is a stable interface of
+//! theirs, so anything unknown passes through unchanged.
+
+mod clang;
+mod compilation;
+mod compiler;
+mod key_role;
+mod phase;
+mod rustc;
+
+pub use compilation::Compilation;
+pub use compiler::{Compiler, CompilerTraits};
+pub use key_role::{KeyRole, KeySubject};
+pub use phase::{Phase, Phases};
+
+use crate::profile::Producer;
+use clang::Clang;
+use compiler::NoCompiler;
+use rustc::Rustc;
+
+pub fn compiler_of(producer: Option<Producer>) -> &'static dyn Compiler {
+    match producer {
+        Some(Producer::Rustc) => &Rustc,
+        Some(Producer::Clang) => &Clang,
+        None => &NoCompiler,
+    }
+}

@@ -1,0 +1,204 @@
+//! Tells the compiler runs of a build apart by their command lines.
+
+use crate::compilers::compilation::Compilation;
+
+/// Flags whose values say where files go or how messages look. They change no work.
+const WITHOUT_EFFECT: &[&str] = &[
+    "--out-dir",
+    "-o",
+    "-L",
+    "--sysroot",
+    "--remap-path-prefix",
+    "-Cextra-filename",
+    "--error-format",
+    "--json",
+    "--color",
+    "--diagnostic-width",
+    "-Zself-profile",
+    "-Zself-profile-events",
+    "-Zllvm-time-trace",
+];
+
+pub struct Command<'a>(Vec<&'a str>);
+
+impl<'a> Command<'a> {
+    pub fn parse(line: &'a str) -> Self {
+        Self(line.split_whitespace().collect())
+    }
+
+    /// The value of `--flag value` or `--flag=value`.
+    fn value(&self, flag: &str) -> Option<&'a str> {
+        self.0.iter().enumerate().find_map(|(at, word)| match word.strip_prefix(flag)? {
+            "" => self.0.get(at + 1).copied(),
+            rest => rest.strip_prefix('='),
+        })
+    }
+
+    fn source_path(&self) -> Vec<&'a str> {
+        let source = self.0.iter().find(|word| word.ends_with(".rs"));
+        source.map_or(Vec::new(), |path| path.split(['/', '\\']).collect())
+    }
+
+    fn crate_name(&self) -> Option<String> {
+        let from_source =
+            || Some(self.source_path().last()?.strip_suffix(".rs")?.replace('-', "_"));
+        self.value("--crate-name").map(str::to_owned).or_else(from_source)
+    }
+
+    /// cargo asks rustc about the target by compiling nothing under this name.
+    fn is_probe(&self) -> bool {
+        self.value("--crate-name") == Some("___")
+    }
+
+    /// The package's folder, which for a published one ends in its version.
+    fn package(&self) -> Option<&'a str> {
+        let path = self.source_path();
+        let folders = path.split_last()?.1;
+        let inner = folders.iter().rposition(|folder| {
+            matches!(*folder, "src" | "build" | "tests" | "examples" | "benches")
+        });
+        let inner = inner.filter(|at| {
+            at + 3 >= folders.len() && !folders[at + 1..].iter().any(|folder| folder.contains('.'))
+        });
+        folders[..inner.unwrap_or(folders.len())]
+            .last()
+            .copied()
+            .filter(|folder| !folder.is_empty())
+    }
+
+    /// The source file, and each flag as `--flag=value`, however it was written.
+    fn arguments(&self) -> Vec<String> {
+        let mut arguments: Vec<String> = Vec::new();
+        for &word in &self.0 {
+            // The line has no quotes, so a word that is no flag continues a value with a space.
+            let is_value = !word.starts_with('-') && !word.ends_with(".rs");
+            match arguments.last_mut().filter(|last| is_value && last.starts_with('-')) {
+                Some(flag) => {
+                    let is_family = matches!(flag.as_str(), "-C" | "-Z");
+                    let separator = if flag.contains('=') { " " } else { "=" };
+                    flag.extend([if is_family { "" } else { separator }, word]);
+                }
+                // Part of the compiler's path, or the start of the source's.
+                None if is_value => {}
+                None => arguments.push(word.to_owned()),
+            }
+        }
+        arguments
+    }
+
+    /// The command without its folders, the profiler's flags and the form of its diagnostics.
+    fn identity(&self) -> String {
+        let without_folders = |argument: String| {
+            let (flag, value) = argument.split_once('=').unwrap_or((&argument, ""));
+            let file_name =
+                |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+            Some(match flag {
+                _ if WITHOUT_EFFECT.contains(&flag) || flag.starts_with("-L") => return None,
+                "-Cincremental" => flag.to_owned(),
+                "--extern" | "--emit" => format!("{flag}={}", value.split('=').next()?),
+                // cargo gives a workspace's sources from its root, and these folders do tell crates apart.
+                _ if !flag.starts_with(['-', '/']) && !flag.contains(':') => argument,
+                _ if !flag.starts_with('-') => file_name(&argument),
+                _ => format!("{flag}={}", file_name(value)),
+            })
+        };
+        let arguments: Vec<String> =
+            self.arguments().into_iter().filter_map(without_folders).collect();
+        let published = self.package().filter(|package| without_version(package) != *package);
+        format!("{} {} {}", self.title(), published.unwrap_or_default(), arguments.join(" "))
+    }
+
+    fn title(&self) -> String {
+        let name = self.crate_name().unwrap_or_else(|| "unknown crate".to_owned());
+        match self.package().filter(|_| name.starts_with("build_script_")) {
+            Some(package) => format!("build script of {}", without_version(package)),
+            None => name,
+        }
+    }
+
+    pub fn compilation(&self) -> Compilation {
+        let kind =
+            if self.0.contains(&"--test") { Some("test") } else { self.value("--crate-type") };
+        let optimisation =
+            self.0.iter().find_map(|word| word.find("opt-level=").map(|at| &word[at..]));
+        let qualifiers = [self.package(), kind, self.value("--target"), optimisation];
+        Compilation {
+            name: Some(self.title()),
+            kind: kind.unwrap_or_default().to_owned(),
+            identity: Some(self.identity()),
+            qualifiers: qualifiers.map(|part| part.unwrap_or_default().to_owned()).into(),
+            is_probe: self.is_probe(),
+            ..Compilation::default()
+        }
+    }
+}
+
+fn without_version(package: &str) -> &str {
+    let is_version = |at: &usize| {
+        package[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+            && package[at + 1..].split('-').next().is_some_and(|it| it.contains('.'))
+    };
+    package
+        .match_indices('-')
+        .map(|(at, _)| at)
+        .find(is_version)
+        .map_or(package, |at| &package[..at])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CARGO: &str = "/home/a/rustc --crate-name app --edition=2021 app/src/lib.rs \
+        --error-format=json --json=diagnostic-short --diagnostic-width=80 --crate-type lib \
+        -C debuginfo=2 -C metadata=01 -C extra-filename=-aa --out-dir /w/target/deps \
+        -C incremental=/w/target/inc -L dependency=/w/target/deps \
+        --extern log=/w/target/deps/liblog-aa.rmeta -Z self-profile=/w/1";
+
+    fn is_same(old: &str, new: &str) -> bool {
+        assert!(CARGO.contains(old));
+        Command::parse(CARGO).identity() == Command::parse(&CARGO.replace(old, new)).identity()
+    }
+
+    #[test]
+    fn folders_hashes_in_file_names_and_diagnostics_make_no_other_compilation() {
+        let harmless = [
+            ("/home/a", "/Users/b c"),
+            ("/w/target", "/my builds/other target"),
+            ("/w/target", "C:\\w\\t"),
+            ("-aa", "-bb"),
+            ("width=80", "width=200"),
+            (" --diagnostic-width=80", ""),
+            ("diagnostic-short", "diagnostic-rendered-ansi,artifacts"),
+            ("-Z self-profile=/w/1", "-Zself-profile=2 -Zself-profile-events=default,args"),
+            ("-C debuginfo", "-Cdebuginfo"),
+        ];
+        for (old, new) in harmless {
+            assert!(is_same(old, new), "{old} to {new}");
+        }
+    }
+
+    #[test]
+    fn what_changes_the_work_makes_another() {
+        let telling = [
+            ("debuginfo=2", "debuginfo=0"),
+            ("metadata=01", "metadata=02"),
+            ("--crate-type lib", "--test"),
+            ("app/src", "other/src"),
+            ("--extern log", "--extern tracing"),
+            ("-C incremental=/w/target/inc", ""),
+            ("-Z self", "--cfg fixed -Z self"),
+        ];
+        for (old, new) in telling {
+            assert!(!is_same(old, new), "{old} to {new}");
+        }
+    }
+
+    #[test]
+    fn a_published_package_is_told_by_its_version_and_not_by_its_home() {
+        let identity =
+            |path| Command::parse(&format!("rustc --crate-name syn {path}/src/lib.rs")).identity();
+        assert_eq!(identity("/home/a/syn-2.0.1"), identity("/home/b/syn-2.0.1"));
+        assert_ne!(identity("/home/a/syn-2.0.1"), identity("/home/a/syn-1.0.9"));
+    }
+}

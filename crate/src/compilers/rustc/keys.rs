@@ -1,0 +1,141 @@
+//! Makes keys short, and the same from one build to the next.
+
+use crate::profile::demangle::{Parameters, demangle};
+use crate::profile::function_name::{scan, split_qualified};
+
+/// Between the arguments of one event.
+pub const SEPARATOR: char = '\u{1e}';
+
+/// The length of the first value in `text`: up to a comma or closing bracket outside any bracket.
+pub fn value_length(text: &str) -> usize {
+    scan(text, |rest| rest[0] == b',')
+}
+
+fn leading(text: &str, test: impl Fn(u8) -> bool) -> usize {
+    text.bytes().take_while(|&byte| test(byte)).count()
+}
+
+fn is_hex(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'a'..=b'f')
+}
+
+/// Drops what differs between builds, and gives each path one spelling:
+/// `DefId(0:34 ~ shop[8ed8]::{impl#3})` and `shop::{{impl}}[3]` both become `shop::{impl#3}`.
+pub fn stable(key: &str) -> String {
+    let (mut text, mut rest) = (String::with_capacity(key.len()), key);
+    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'[' | b'{' | b'(' | b'.')) {
+        text.push_str(&rest[..at]);
+        let (mark, after) = (rest.as_bytes()[at], &rest[at + 1..]);
+        let hash = leading(after, is_hex);
+        let follows_name = text.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        rest = match mark {
+            b'[' if follows_name
+                && matches!(hash, 4 | 12..=16)
+                && after[hash..].starts_with(']') =>
+            {
+                &after[hash + 1..]
+            }
+            b'.' if hash >= 12 && after[hash..].starts_with("-cgu") => &after[hash..],
+            b'(' if text.ends_with("DefId") && after.starts_with(|c: char| c.is_ascii_digit()) => {
+                let number = leading(after, |byte| byte.is_ascii_digit() || byte == b':');
+                let path = after[number..].strip_prefix(" ~ ").unwrap_or(&after[number..]);
+                let end = leading(path, |byte| !matches!(byte, b')' | b'('));
+                if end > 0 {
+                    text.truncate(text.len() - "DefId".len());
+                    text.push_str(&stable(&path[..end]));
+                }
+                path[end..].strip_prefix(')').unwrap_or(&path[end..])
+            }
+            b'{' if after.starts_with('{') => braced_segment(&after[1..], &mut text)
+                .unwrap_or_else(|| {
+                    text.push('{');
+                    after
+                }),
+            _ => {
+                text.push(mark.into());
+                after
+            }
+        };
+    }
+    text + rest
+}
+
+/// Writes `impl}}[3]` as `{impl#3}`, and returns what follows it.
+fn braced_segment<'a>(after_braces: &'a str, text: &mut String) -> Option<&'a str> {
+    let (kind, rest) = after_braces.split_at(leading(after_braces, |byte| {
+        byte.is_ascii_alphabetic() || matches!(byte, b'-' | b'_')
+    }));
+    let rest = rest.strip_prefix("}}")?;
+    let numbered = rest.strip_prefix('[').and_then(|inside| {
+        let (number, rest) = inside.split_at(leading(inside, |byte| byte.is_ascii_digit()));
+        Some((number, rest.strip_prefix(']')?))
+    });
+    let (number, rest) = numbered.unwrap_or(("0", rest));
+    text.extend(["{", kind, "#", number, "}"]);
+    Some(rest)
+}
+
+/// The item that an `Instance { def: Item(DefId(…)), … }` is of, and whether it is of this crate.
+/// Other ids in the key are types that are merely mentioned.
+pub fn instance(key: &str) -> Option<(&str, bool)> {
+    let kind = key.split_once("Instance { def: ")?.1;
+    let id = kind[leading(kind, |byte| byte.is_ascii_alphabetic())..].strip_prefix("(DefId(")?;
+    let (number, path) = id.split_once(')')?.0.split_once(" ~ ")?;
+    Some((path, number.starts_with("0:")))
+}
+
+/// What a query is asked, without the environment that it is asked in.
+fn question(key: &str) -> Option<&str> {
+    let bounds = key.split_once("caller_bounds: [")?.1;
+    let value = bounds[scan(bounds, |_| false)..].split_once("value: ")?.1;
+    let value = value.strip_prefix("Binder { value: ").unwrap_or(value);
+    Some(value[..value_length(value)].trim_end())
+}
+
+/// The type and the trait of `TraitPredicate(<T as Trait>, …)`.
+pub fn goal(key: &str) -> Option<(&str, &str)> {
+    let inside = question(key).unwrap_or(key).strip_prefix("TraitPredicate(<")?;
+    split_qualified(inside)
+}
+
+/// The whole key, readable.
+pub fn whole(key: &str) -> String {
+    // The key of a query that has only one.
+    if key == "()" {
+        return String::new();
+    }
+    let arguments = key
+        .split(SEPARATOR)
+        .map(|it| stable(&demangle(it, Parameters::Keep).unwrap_or_else(|| it.to_owned())));
+    arguments.collect::<Vec<_>>().join(", ")
+}
+
+/// The point of a key that may be thousands of characters long.
+pub fn point(key: &str) -> String {
+    if let Some((subject, bound)) = goal(key) {
+        return stable(&format!("{subject}: {bound}"));
+    }
+    let asked = question(key).unwrap_or(key);
+    whole(instance(asked).map_or(asked, |(path, _)| path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_cut_to_their_point() {
+        let environment = "ParamEnv { caller_bounds: [Binder { value: TraitPredicate(<T as Sized>, polarity:Positive) }] }";
+        let cases = [
+        (format!("Canonical {{ value: ParamEnvAnd {{ param_env: {environment}, value: Binder {{ value: TraitPredicate(<fn() -> Vec<T> as Into<U>>, polarity:Positive), bound_vars: [] }} }} }}"), "fn() -> Vec<T>: Into<U>"),
+        (format!("Input {{ typing_env: TypingEnv {{ param_env: {environment} }}, value: [u8; 4] }}"), "[u8; 4]"),
+        ("(Instance { def: Item(DefId(0:34 ~ shop[8ed8]::{impl#3}::restock)), args: [DefId(2:1 ~ core[667c]::X)] }, UsedItems)".to_owned(), "shop::{impl#3}::restock"),
+        ("shop::{{impl}}[1000]::f::{{closure}}".to_owned(), "shop::{impl#1000}::f::{closure#0}"),
+        ("LocalModDefId(DefId(0:26 ~ courier[5adf]::show))".to_owned(), "LocalModDefId(courier::show)"),
+        ("shop.8ed872671c626741-cgu.0\u{1e}255".to_owned(), "shop-cgu.0, 255"),
+    ];
+        for (key, expected) in cases {
+            assert_eq!(point(&key), expected);
+        }
+    }
+}

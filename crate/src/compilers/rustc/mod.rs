@@ -1,0 +1,118 @@
+//! rustc's command lines, keys, source items, phases and labels.
+
+mod command;
+pub mod items;
+pub mod keys;
+mod labels;
+mod phases;
+
+use super::compilation::Compilation;
+use super::compiler::{Compiler, CompilerTraits};
+use super::key_role::{KeyRole, KeySubject};
+use super::phase::Phases;
+use crate::profile::{FrameKind, Profile, Stacks, Trace};
+use command::Command;
+
+pub struct Rustc;
+
+const DROP_ADVICE: &str = "The code that drops values, made anew for each type. Group by compiled \
+    function to see which types; large recursive enums cost most.";
+
+impl Compiler for Rustc {
+    fn traits(&self) -> &'static CompilerTraits {
+        &CompilerTraits {
+            part: "crate",
+            has_queries: true,
+            has_phases: true,
+            keys_name_items: true,
+            keys_name_functions: true,
+            frames_are_functions: false,
+            folded_root: Some("rustc"),
+            key_advice: "Record with `-Zself-profile-events=default,args,llvm`.",
+        }
+    }
+
+    fn compilation(&self, profile: &Profile) -> Option<Compilation> {
+        profile.trace()?;
+        let frames = &profile.stacks.frames;
+        let has_kind = |kind| frames.all().iter().any(|frame| frame.kind == kind);
+        let command = profile.origin.command.as_deref().map(Command::parse);
+        Some(Compilation {
+            is_blank: profile.notices.is_empty()
+                && profile.keys().is_none()
+                && !has_kind(FrameKind::Query),
+            is_incremental: has_kind(FrameKind::IncrementalLoad)
+                || frames.names.find("codegen_copy_artifacts_from_incr_cache").is_some(),
+            ..command.map(|command| command.compilation()).unwrap_or_default()
+        })
+    }
+
+    fn phases(&self, stacks: &Stacks, trace: &Trace) -> Option<Phases> {
+        Some(phases::of_stacks(stacks, trace))
+    }
+
+    fn describe(&self, label: &str) -> &'static str {
+        labels::find(label).help
+    }
+
+    fn advise(&self, item: &str) -> Option<&'static str> {
+        item.starts_with("core::ptr::drop_").then_some(DROP_ADVICE)
+    }
+
+    fn whole_key(&self, key: &str) -> String {
+        keys::whole(key)
+    }
+
+    fn short_key(&self, key: &str) -> String {
+        keys::point(key)
+    }
+
+    fn key_role(&self, label: &str, kind: FrameKind) -> KeyRole {
+        if kind == FrameKind::LlvmPass { KeyRole::Symbol } else { labels::find(label).role }
+    }
+
+    fn crate_of_key<'a>(&self, key: &'a str) -> Option<&'a str> {
+        Some(key.split_once("::")?.0)
+    }
+
+    fn key_subject(&self, role: KeyRole, key: &str, local_crate: &str) -> KeySubject {
+        let nothing = KeySubject::default();
+        match role {
+            KeyRole::None | KeyRole::Declaration => nothing,
+            KeyRole::Macro => {
+                let (name, place) = items::of_macro(key);
+                KeySubject { item: Some(name.to_owned()), place: Some(place.to_owned()), ..nothing }
+            }
+            KeyRole::Symbol => KeySubject {
+                function: items::function(key),
+                is_mangled: items::is_mangled(key),
+                ..nothing
+            },
+            KeyRole::LocalItem | KeyRole::ItemIfLocal | KeyRole::Instance => {
+                let item = items::of_query(key, local_crate)
+                    .filter(|(_, is_local)| *is_local || role != KeyRole::ItemIfLocal);
+                KeySubject { item: item.map(|(item, _)| item), ..nothing }
+            }
+        }
+    }
+
+    fn item_of_function(&self, function: &str) -> String {
+        items::item(function)
+    }
+
+    /// rustc numbers impls. The first obligation in an impl's well-formedness check says which it
+    /// is, unless that was cached.
+    fn is_hint(&self, label: &str, caller: &str) -> bool {
+        label == "evaluate_obligation" && caller == "check_well_formed"
+    }
+
+    fn hinting_item<'a>(&self, item: &'a str) -> Option<&'a str> {
+        items::enclosing_impl(item)
+    }
+
+    fn read_hint(&self, key: &str) -> Option<String> {
+        // Any impl may have to prove this of its type.
+        let (subject, bound) = keys::goal(key).filter(|(_, bound)| !bound.ends_with("Sized"))?;
+        Some(keys::stable(&format!("impl {bound} for {subject}?")))
+    }
+}

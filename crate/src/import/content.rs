@@ -1,0 +1,50 @@
+use crate::error::{Error, ErrorKind};
+use crate::profile::{Notice, Profile, Symbols};
+
+/// One thing found in a file. An archive has many.
+pub struct Entry {
+    /// The file's name, followed by the path inside any archives.
+    pub name: String,
+    /// When it was written, if its archive says. It orders the entries of one archive only.
+    pub archived_at: u64,
+    pub content: Content,
+}
+
+impl Entry {
+    pub fn new(name: &str, content: Content) -> Self {
+        Self { name: name.to_owned(), archived_at: 0, content }
+    }
+}
+
+pub enum Content {
+    Profile(Box<Profile>),
+    /// Base and change, from one file.
+    Pair(Box<[Profile; 2]>),
+    Symbols(Symbols),
+    Rules(String),
+    Failed(Error),
+}
+
+impl From<Profile> for Content {
+    fn from(profile: Profile) -> Self {
+        Self::Profile(Box::new(profile))
+    }
+}
+
+impl Content {
+    /// Records that the container around it was cut short.
+    pub(super) fn mark_cut(&mut self, text: &str) {
+        let profiles = match self {
+            Self::Profile(profile) => std::slice::from_mut(&mut **profile),
+            Self::Pair(pair) => &mut pair[..],
+            Self::Failed(error) => return error.message = format!("{text} {error}"),
+            // Half a map or half the rules would give wrong results that look right.
+            Self::Symbols(_) | Self::Rules(_) => {
+                return *self = Self::Failed(Error::new(ErrorKind::Unreadable, text));
+            }
+        };
+        for profile in profiles {
+            profile.notices.insert(0, Notice::incomplete(text));
+        }
+    }
+}

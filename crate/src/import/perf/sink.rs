@@ -1,0 +1,18 @@
+use super::frame::FrameLine;
+use super::header::Header;
+use crate::error::Result;
+
+/// Receives what a scanner reads.
+pub trait SampleSink {
+    /// Whether two frames in user space are told apart by their addresses alone.
+    const KEEPS_ADDRESSES: bool;
+
+    /// Gives a frame a token. For a line that repeats, the scanner may not ask again.
+    fn frame(&mut self, frame: &FrameLine) -> u32;
+    /// The token for the same frame, inlined.
+    fn inlined(&mut self, token: u32) -> u32;
+    /// Starts a sample.
+    fn header(&mut self, header: &Header);
+    /// Ends it, with its frames leaf first.
+    fn frames(&mut self, tokens: &[u32]) -> Result<()>;
+}

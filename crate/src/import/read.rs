@@ -1,0 +1,107 @@
+//! Takes a file to the reader of its format.
+
+use super::containers::{Container, Input, Unpacked, unpack};
+use super::content::{Content, Entry};
+use super::feeder::Feeder;
+use super::format::{Context, Decoder, ImportOptions, Reader};
+use super::head::{Head, read_head};
+use super::source::{Source, SourceReader, read_whole};
+use super::{folded, perf, registry};
+use crate::error::{Result, fail};
+use std::{collections::VecDeque, io::Read, rc::Rc};
+
+/// A plain file that the caller reads from start to end, so that reading can overlap decoding.
+pub struct Stream(Feeder<dyn Decoder>);
+
+impl Stream {
+    pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        self.0.push(bytes)
+    }
+
+    pub fn finish(self) -> Content {
+        self.0.close().and_then(Decoder::finish).unwrap_or_else(Content::Failed)
+    }
+}
+
+pub enum Opened {
+    Stream(Stream),
+    Done(Vec<Entry>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Importer {
+    pub options: ImportOptions,
+    /// Rule files arrive as profiles do, but their language is not known here.
+    pub is_rule: fn(&[u8]) -> bool,
+}
+
+const RULE_FILE: Reader = Reader::Pulled(|reader, _| read_rules(reader));
+
+impl Importer {
+    fn reader(&self, head: &Head) -> Result<&'static Reader> {
+        // `drop 404` is a folded stack too, and perf's lines may start with a thread called `drop`.
+        if head.share_of_lines(self.is_rule) >= 0.5
+            && head.share_of_lines(folded::is_stack) < 1.0
+            && !(perf::FORMAT.detect)(head)
+        {
+            return Ok(&RULE_FILE);
+        }
+        Ok(&registry::detect(head)?.read)
+    }
+
+    /// Starts on a file that can be read at any position.
+    pub fn open(&self, name: &str, file: Rc<dyn Source>) -> Opened {
+        let bytes = read_head(SourceReader::new(file.clone())).unwrap_or_default();
+        let head = Head::new(&bytes);
+        match self.reader(&head) {
+            Ok(Reader::Pushed(start)) if Container::of(&bytes).is_none() => {
+                let context = Context { head: &head, file: Some(file), options: self.options };
+                Opened::Stream(Stream(Feeder::new(start(context))))
+            }
+            _ => Opened::Done(self.read(name, Input::File(file))),
+        }
+    }
+
+    /// Reads everything in an input, through any compression and archives.
+    pub fn read(&self, name: &str, input: Input) -> Vec<Entry> {
+        read_entries(name, input, &|head, reader| {
+            let context = Context { head, file: None, options: self.options };
+            match self.reader(head)? {
+                Reader::Pushed(start) => Feeder::new(start(context)).drain(reader)?.finish(),
+                Reader::Pulled(read) => read(reader, context),
+            }
+        })
+    }
+}
+
+type ReadContent<'a> = dyn Fn(&Head, &mut dyn Read) -> Result<Content> + 'a;
+
+fn read_entries(name: &str, input: Input, read: &ReadContent) -> Vec<Entry> {
+    let mut contents = VecDeque::new();
+    let files = unpack(name, input, &mut |head, reader| {
+        read(head, reader).map(|it| contents.push_back(it))
+    });
+    let entry = |Unpacked { name, archived_at, outcome, cuts }| {
+        let mut content = match outcome {
+            Ok(()) => contents.pop_front()?,
+            Err(error) => Content::Failed(error),
+        };
+        cuts.iter().for_each(|cut| content.mark_cut(cut));
+        Some(Entry { name, archived_at, content })
+    };
+    files.into_iter().filter_map(entry).collect()
+}
+
+fn read_rules(reader: &mut dyn Read) -> Result<Content> {
+    Ok(Content::Rules(String::from_utf8_lossy(&read_whole(reader)?).into_owned()))
+}
+
+/// The text of a file that is known to hold rules, whatever it looks like.
+pub fn read_text(input: Input) -> Result<String> {
+    match read_entries("", input, &|_, reader| read_rules(reader)).pop().map(|entry| entry.content)
+    {
+        Some(Content::Rules(text)) => Ok(text),
+        Some(Content::Failed(error)) => Err(error),
+        _ => fail!(NotAProfile, "This is no rule file."),
+    }
+}

@@ -1,0 +1,181 @@
+//! Descriptions of files: all that a decision may rest on.
+
+use super::outline::Outline;
+use super::paths::file_name;
+use super::roles::{EntryId, Role};
+use crate::error::Error;
+use crate::import::{Content, Entry, ImportOptions, Importer};
+use crate::profile::{Profile, Symbols};
+use crate::rules::is_rule;
+use serde::{Deserialize, Serialize};
+
+/// Reads profiles, symbols and rule files.
+pub fn importer(options: ImportOptions) -> Importer {
+    Importer { options, is_rule }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Described {
+    Profile(Box<Outline>),
+    Symbols(Symbols),
+    Rules(String),
+    Failed(Error),
+}
+
+/// One thing in a file.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Description {
+    /// The file's path, followed by the path inside any archives.
+    pub name: String,
+    /// It orders the entries of one archive by age.
+    pub archived_at: u64,
+    pub content: Described,
+}
+
+impl Description {
+    pub fn outline(&self) -> Option<&Outline> {
+        match &self.content {
+            Described::Profile(outline) => Some(outline),
+            _ => None,
+        }
+    }
+}
+
+/// The descriptions of a file's entries, and its profiles with their ids.
+pub fn describe(file: u32, entries: Vec<Entry>) -> (Vec<Description>, Vec<(EntryId, Profile)>) {
+    let (mut descriptions, mut profiles) = (Vec::new(), Vec::new());
+    for Entry { name, archived_at, content } in entries {
+        let mut add = |content, profile: Option<Profile>| {
+            let id = EntryId { file, index: descriptions.len() as u32 };
+            profiles.extend(profile.map(|profile| (id, profile)));
+            descriptions.push(Description { name: name.clone(), archived_at, content });
+        };
+        let mut add_profile = |profile: Profile, column| {
+            add(
+                Described::Profile(Box::new(Outline { column, ..Outline::of(&profile) })),
+                Some(profile),
+            )
+        };
+        match content {
+            Content::Profile(profile) => add_profile(*profile, None),
+            Content::Pair(pair) => {
+                let [base, change] = *pair;
+                add_profile(base, Some(Role::Base));
+                add_profile(change, Some(Role::Change));
+            }
+            Content::Symbols(symbols) => add(Described::Symbols(symbols), None),
+            Content::Rules(text) => add(Described::Rules(text), None),
+            Content::Failed(error) => add(Described::Failed(error), None),
+        }
+    }
+    (descriptions, profiles)
+}
+
+/// A file that the user gave, alone or in a folder.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct OpenedFile {
+    /// Ids rise in the order in which the user gave the files, whichever is read first.
+    pub id: u32,
+    /// The same for files that were given together.
+    pub batch: u32,
+    pub path: String,
+    /// It was found in a folder, so the user may not have meant it.
+    pub is_found: bool,
+    /// The side that the user named for it.
+    pub side: Option<Role>,
+    pub size: u64,
+    /// In milliseconds since 1970.
+    pub modified_ms: Option<u64>,
+    pub entries: Vec<Description>,
+}
+
+/// A description together with its file.
+#[derive(Clone, Copy)]
+pub struct OpenEntry<'a> {
+    pub id: EntryId,
+    pub file: &'a OpenedFile,
+    pub description: &'a Description,
+}
+
+impl OpenedFile {
+    pub(super) fn entry(&self, index: u32) -> Option<OpenEntry<'_>> {
+        let description = self.entries.get(index as usize)?;
+        Some(OpenEntry { id: EntryId { file: self.id, index }, file: self, description })
+    }
+
+    pub(super) fn all_entries(&self) -> impl Iterator<Item = OpenEntry<'_>> {
+        (0..).map_while(|index| self.entry(index))
+    }
+}
+
+impl<'a> OpenEntry<'a> {
+    pub fn name(&self) -> &'a str {
+        &self.description.name
+    }
+
+    /// Whether it came with a folder or an archive.
+    pub fn is_found(&self) -> bool {
+        self.file.is_found || self.name() != self.file.path
+    }
+
+    pub fn profile(self) -> Option<OpenProfile<'a>> {
+        Some(OpenProfile {
+            id: self.id,
+            name: self.name(),
+            outline: self.description.outline()?,
+            entry: self,
+        })
+    }
+
+    pub fn symbols(&self) -> Option<&'a Symbols> {
+        match &self.description.content {
+            Described::Symbols(symbols) => Some(symbols),
+            _ => None,
+        }
+    }
+
+    /// When it was written, as far as its file and its archive tell.
+    pub fn modified(&self) -> Option<(u64, u64)> {
+        let archived_at = self.description.archived_at;
+        self.file.modified_ms.or((archived_at > 0).then_some(0)).map(|ms| (ms, archived_at))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct OpenProfile<'a> {
+    pub id: EntryId,
+    pub name: &'a str,
+    pub outline: &'a Outline,
+    pub entry: OpenEntry<'a>,
+}
+
+impl<'a> OpenProfile<'a> {
+    pub fn format(&self) -> &'a str {
+        &self.outline.origin.format
+    }
+
+    /// The crate or source file that it compiles, and what it makes of that. A compiler that does
+    /// not say has named the profile's file after it.
+    pub fn subject(&self) -> Option<(&'a str, &'a str)> {
+        let compilation = self.outline.compilation.as_ref().filter(|it| !it.is_probe)?;
+        Some((compilation.name.as_deref().unwrap_or(file_name(self.name)), &compilation.kind))
+    }
+}
+
+pub fn ids(profiles: &[OpenProfile]) -> Vec<EntryId> {
+    profiles.iter().map(|profile| profile.id).collect()
+}
+
+/// Puts items with equal keys together, in the order in which the keys first occur.
+pub fn group_by<T, Key: std::hash::Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> Key,
+) -> Vec<Vec<T>> {
+    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), foldhash::HashMap::default());
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(item);
+    }
+    groups
+}

@@ -1,0 +1,186 @@
+//! What became of each open file, for the page's list and the command's notes.
+
+use super::counted::{LeftOut, counted_sides};
+use super::files::{Described, OpenEntry, OpenProfile, group_by};
+use super::open_files::Inputs;
+use super::paths::common_folder;
+use super::roles::{EntryId, Role};
+use super::selection::Several;
+use super::symbols::Pairing;
+use crate::error::{Error, ErrorKind};
+use crate::profile::{Notice, counted};
+use foldhash::HashMap;
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ListedProfile {
+    pub id: EntryId,
+    pub name: String,
+    /// Within its group.
+    pub short_name: String,
+    pub role: Option<Role>,
+    /// Why it does not count, though it has a role.
+    pub left_out: Option<String>,
+    /// It was named, and its work is missing from the total.
+    pub is_loss: bool,
+    pub remarks: Vec<String>,
+    /// What the recording has lost, if anything.
+    pub losses: Vec<String>,
+    pub needs_symbols: bool,
+    pub symbols: Option<EntryId>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ListedGroup {
+    pub title: String,
+    /// Its format and size.
+    pub about: String,
+    /// The role of all its profiles, if they have one and the same.
+    pub role: Option<Role>,
+    /// Why it has none.
+    pub note: Option<String>,
+    pub profiles: Vec<ListedProfile>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ListedSymbols {
+    pub id: EntryId,
+    pub name: String,
+    pub functions: usize,
+}
+
+/// What may make a file readable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Remedy {
+    Retry,
+    /// Reading it again, and passing over exits that match no call.
+    KeepGoing,
+}
+
+/// A file that is not used.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct UnusedFile {
+    pub id: EntryId,
+    pub name: String,
+    pub reason: String,
+    pub remedy: Option<Remedy>,
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Listing {
+    pub groups: Vec<ListedGroup>,
+    pub symbols: Vec<ListedSymbols>,
+    /// The files that were meant as input, and cannot be read.
+    pub problems: Vec<UnusedFile>,
+    /// The files that merely lie beside the input.
+    pub others: Vec<UnusedFile>,
+    /// `3 other files left out`
+    pub others_title: String,
+    pub is_diff: bool,
+}
+
+impl Listing {
+    pub fn profiles(&self) -> impl Iterator<Item = &ListedProfile> {
+        self.groups.iter().flat_map(|group| &group.profiles)
+    }
+
+    /// Whether work is missing from the figures, which would pass for a gain.
+    pub fn has_lost_work(&self) -> bool {
+        let counts = |it: &ListedProfile| it.role.is_some() && it.left_out.is_none();
+        !self.problems.is_empty()
+            || self.profiles().any(|it| it.is_loss || counts(it) && !it.losses.is_empty())
+    }
+}
+
+fn about(profiles: &[OpenProfile]) -> String {
+    let files = group_by(profiles, |profile| profile.id.file);
+    let size = bytesize::ByteSize(files.iter().map(|it| it[0].entry.file.size).sum());
+    format!("{}, {}", profiles[0].format(), size.display().si())
+}
+
+impl Inputs {
+    pub fn listing(&self, several: Option<Several>) -> Listing {
+        let (pairing, sides) = (Pairing::new(self), counted_sides(self.shown(), several));
+        let left_out: HashMap<EntryId, &LeftOut> =
+            sides.iter().flat_map(|side| &side.left_out).map(|it| (it.id, it)).collect();
+        let mut listing = Listing { is_diff: !sides[0].profiles.is_empty(), ..Listing::default() };
+        for group in &self.groups {
+            let members = self.profiles(&group.members);
+            let root = common_folder(members.iter().map(|it| it.name)).len();
+            let listed = |profile: &OpenProfile| {
+                let (losses, remarks): (Vec<_>, Vec<_>) =
+                    pairing.notices(profile).into_iter().partition(|it| it.incomplete);
+                let texts =
+                    |notices: Vec<Notice>| notices.into_iter().map(|notice| notice.text).collect();
+                ListedProfile {
+                    id: profile.id,
+                    name: profile.name.to_owned(),
+                    short_name: profile.name[root..].to_owned(),
+                    role: self.roles.shown().get(&profile.id).copied(),
+                    left_out: left_out.get(&profile.id).map(|it| it.reason.clone()),
+                    is_loss: left_out.get(&profile.id).is_some_and(|it| it.is_loss),
+                    remarks: texts(remarks),
+                    losses: texts(losses),
+                    needs_symbols: profile.outline.traits.needs_symbols,
+                    symbols: pairing.symbols_of(profile).map(|map| map.id),
+                }
+            };
+            let profiles: Vec<ListedProfile> = members.iter().map(listed).collect();
+            let Some(first) = profiles.first() else { continue };
+            listing.groups.push(ListedGroup {
+                title: group.title.clone(),
+                about: about(&members),
+                role: first.role.filter(|_| profiles.iter().all(|it| it.role == first.role)),
+                note: group.note.clone().filter(|_| profiles.iter().all(|it| it.role.is_none())),
+                profiles,
+            });
+        }
+        for entry in self.entries() {
+            let (id, name) = (entry.id, entry.name().to_owned());
+            match (self.other_files.get(&id), &entry.description.content) {
+                (_, Described::Failed(error)) if error.kind == ErrorKind::Crashed => {
+                    listing.problems.push(problem(entry, error))
+                }
+                (Some(reason), _) => {
+                    // A file that the user named is never just counted.
+                    let list =
+                        if entry.is_found() { &mut listing.others } else { &mut listing.problems };
+                    list.push(UnusedFile { id, name, reason: reason.clone(), remedy: None });
+                }
+                (None, Described::Failed(error)) => listing.problems.push(problem(entry, error)),
+                (None, Described::Symbols(symbols)) => listing.symbols.push(ListedSymbols {
+                    id,
+                    name,
+                    functions: symbols.functions.len(),
+                }),
+                (None, Described::Profile(_) | Described::Rules(_)) => {}
+            }
+        }
+        listing.others_title = format!("{} left out", counted(listing.others.len(), "other file"));
+        listing
+    }
+}
+
+fn problem(entry: OpenEntry, error: &Error) -> UnusedFile {
+    let remedy = match error.kind {
+        ErrorKind::Io | ErrorKind::Crashed => Some(Remedy::Retry),
+        ErrorKind::UnmatchedExit => Some(Remedy::KeepGoing),
+        _ => None,
+    };
+    UnusedFile {
+        id: entry.id,
+        name: entry.name().to_owned(),
+        reason: error.message.clone(),
+        remedy,
+    }
+}

@@ -1,0 +1,39 @@
+//! What a set of files means: recordings, runs, sides, symbols, and the views that they can fill.
+//!
+//! [`Inputs`] is a pure value. Descriptions of files and the user's choices go in, and a [`Plan`]
+//! comes out, which the page and the command line carry out.
+
+mod chosen_filter;
+mod comparable;
+mod copies;
+mod counted;
+mod events;
+mod files;
+mod groups;
+mod incremental;
+mod listing;
+mod open_files;
+mod other_files;
+mod outline;
+mod paths;
+mod plan;
+mod query;
+mod roles;
+mod selection;
+mod sides;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod titles;
+mod views;
+
+pub use files::{Described, Description, OpenedFile, describe, importer};
+pub use listing::Listing;
+pub use open_files::{Inputs, Opening};
+pub use outline::{Outline, Traits};
+pub use plan::{Menus, Plan};
+pub use query::{Filter, Grouping, Latency, Query, Within};
+pub use roles::{EntryId, Role};
+pub use selection::{Choice, Selection, Several, Tab};
+pub use sides::{Member, Side, Sides};

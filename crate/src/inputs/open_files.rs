@@ -1,0 +1,305 @@
+//! The open files and their roles, and how each action of the user changes them.
+
+use super::comparable::{are_comparable, are_named_as_sides, is_base, share_a_subject};
+use super::copies::fingerprints;
+use super::files::{Described, Description, OpenEntry, OpenProfile, OpenedFile, ids};
+use super::groups::{Group, Grouped, group};
+use super::other_files::other_files;
+use super::roles::{EntryId, Role, RoleHistory, Roles};
+use crate::profile::Symbols;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Inputs {
+    files: BTreeMap<u32, OpenedFile>,
+    /// The closed entries of files that are still open.
+    closed: BTreeSet<EntryId>,
+    /// With the reason for each.
+    pub(super) other_files: BTreeMap<EntryId, String>,
+    pub(super) groups: Vec<Group>,
+    pub(super) roles: RoleHistory,
+    /// By profile: the symbols that the user chose, which may be none.
+    pub(super) chosen_symbols: BTreeMap<EntryId, Option<EntryId>>,
+}
+
+/// What opening some files did to the sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum SideChange {
+    Unchanged,
+    /// The new files are compared with those that were shown.
+    Compared,
+    /// The new files are shown in place of others.
+    Replaced,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Opening {
+    pub change: SideChange,
+    /// The text of each rule file.
+    pub rules: Vec<String>,
+}
+
+fn roles_of(base: &[EntryId], change: &[EntryId]) -> Roles {
+    let with = |ids: &[EntryId], role| ids.iter().map(|&id| (id, role)).collect::<Vec<_>>();
+    with(base, Role::Base).into_iter().chain(with(change, Role::Change)).collect()
+}
+
+impl Inputs {
+    pub(super) fn entry(&self, id: EntryId) -> Option<OpenEntry<'_>> {
+        self.files.get(&id.file)?.entry(id.index).filter(|_| !self.closed.contains(&id))
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = OpenEntry<'_>> {
+        self.files
+            .values()
+            .flat_map(OpenedFile::all_entries)
+            .filter(|it| !self.closed.contains(&it.id))
+    }
+
+    /// A profile whose worker has crashed is missing here until its file is read again.
+    pub(super) fn profiles<'a>(
+        &self,
+        ids: impl IntoIterator<Item = &'a EntryId>,
+    ) -> Vec<OpenProfile<'_>> {
+        ids.into_iter().filter_map(|&id| self.entry(id)?.profile()).collect()
+    }
+
+    /// The profiles of the base and of the change. A base alone is shown by itself.
+    pub(super) fn shown(&self) -> [Vec<OpenProfile<'_>>; 2] {
+        let with = |role| {
+            self.profiles(self.roles.shown().iter().filter(|it| *it.1 == role).map(|it| it.0))
+        };
+        let (base, change) = (with(Role::Base), with(Role::Change));
+        if change.is_empty() { [change, base] } else { [base, change] }
+    }
+
+    pub fn symbols(&self, id: EntryId) -> Option<&Symbols> {
+        self.entry(id)?.symbols()
+    }
+
+    /// Opens files that the user gave together.
+    pub fn open(&mut self, files: Vec<OpenedFile>) -> Opening {
+        let batch: Vec<OpenEntry> = files.iter().flat_map(OpenedFile::all_entries).collect();
+        self.other_files
+            .extend(other_files(&batch).into_iter().map(|other| (other.id, other.reason)));
+        let (mut rules, mut new) = (Vec::new(), Vec::new());
+        for entry in batch.iter().filter(|entry| !self.other_files.contains_key(&entry.id)) {
+            match &entry.description.content {
+                Described::Rules(text) => rules.push(text.clone()),
+                Described::Profile(_) => new.push(entry.id),
+                _ => {}
+            }
+        }
+        let has_sides = files.iter().any(|file| file.side.is_some());
+        self.files.extend(files.into_iter().map(|file| (file.id, file)));
+        new.sort_unstable();
+        let change = match self.profiles(&new)[..] {
+            [] => SideChange::Unchanged,
+            // A file with two columns names both sides itself.
+            [first, _] if first.outline.column.is_some() => self.open_unnamed(new),
+            _ if has_sides => self.open_named(new),
+            _ => self.open_unnamed(new),
+        };
+        Opening { change, rules }
+    }
+
+    fn open_named(&mut self, new: Vec<EntryId>) -> SideChange {
+        let (base, change): (Vec<_>, Vec<_>) =
+            self.profiles(&new).into_iter().partition(|it| it.entry.file.side == Some(Role::Base));
+        let roles = roles_of(&ids(&base), &ids(&change));
+        let groups: Vec<Group> =
+            [base, change].iter().filter(|it| !it.is_empty()).map(|it| Group::of(it)).collect();
+        self.groups.extend(groups);
+        self.roles.show(roles);
+        SideChange::Replaced
+    }
+
+    /// Splits off the profiles that repeat an open group, as when a folder is dropped again after
+    /// another build was recorded into it. Returns them as a group.
+    fn take_reopened(&self, new: &mut Vec<EntryId>) -> Option<Group> {
+        let profiles = self.profiles(&*new);
+        let all = fingerprints(&profiles);
+        let open: Vec<OpenProfile> =
+            (self.groups.iter().map(|group| self.profiles(&group.members)))
+                .filter(|members| fingerprints(members).is_subset(&all))
+                .flatten()
+                .collect();
+        let known = fingerprints(&open);
+        let (copies, rest): (Vec<_>, Vec<_>) =
+            profiles.iter().partition(|it| known.contains(&it.outline.fingerprint));
+        let is_shown = |it: &OpenProfile| self.roles.shown().contains_key(&it.id);
+        if !open.iter().any(is_shown) || !rest.is_empty() && !are_comparable(&open, &rest) {
+            return None;
+        }
+        // An `after` that equals its `before` is a diff in which nothing has changed.
+        if rest.is_empty() && are_named_as_sides(&open, &copies) {
+            return None;
+        }
+        *new = ids(&rest);
+        let note =
+            format!("It is the same recording as {}, and counts once.", Group::of(&open).title);
+        Some(Group { note: Some(note), ..Group::of(&copies) })
+    }
+
+    fn open_unnamed(&mut self, mut new: Vec<EntryId>) -> SideChange {
+        let reopened = self.take_reopened(&mut new);
+        self.groups.extend(reopened);
+        if new.is_empty() {
+            return SideChange::Unchanged;
+        }
+        let Grouped { mut groups, is_diff } = group(&self.profiles(&new));
+        let change = if self.compare_with_shown(&mut groups, is_diff) {
+            SideChange::Compared
+        } else {
+            self.show_alone(&mut groups, is_diff)
+        };
+        self.groups.extend(groups);
+        change
+    }
+
+    /// Makes a diff of the new groups and what is shown, if they are recordings of one thing.
+    fn compare_with_shown(&mut self, groups: &mut Vec<Group>, is_diff: bool) -> bool {
+        // Two folders are a diff when they come in turn, as they are when they come together.
+        let is_whole = !is_diff || groups[0].is_half;
+        let count = 1 + usize::from(is_diff);
+        let new = self.profiles(groups[..count].iter().flat_map(|group| &group.members));
+        let [base, change] = self.shown();
+        let shown_halves: Vec<usize> = (0..self.groups.len())
+            .filter(|&at| self.groups[at].is_half)
+            .filter(|&at| {
+                self.groups[at].members.iter().all(|id| self.roles.shown().contains_key(id))
+            })
+            .collect();
+        let is_folder = new.iter().all(|profile| profile.entry.is_found());
+        let joins_halves = shown_halves.len() == 2 && is_folder;
+        // Any two profiles of one format may share an event, which is too little to end a diff for.
+        let old = if joins_halves { [&base[..], &change].concat() } else { change };
+        let may_follow = base.is_empty() || joins_halves || !is_diff && share_a_subject(&old, &new);
+        if !is_whole || !may_follow || !are_comparable(&old, &new) {
+            return false;
+        }
+        let roles = match is_base(&old, &new) {
+            true => roles_of(&ids(&old), &ids(&new)),
+            false => roles_of(&ids(&new), &ids(&old)),
+        };
+        let (old, new) = (Group::of(&old), Group::of(&new));
+        if is_diff {
+            groups.splice(..count, [new]);
+        }
+        if let (true, &[first, second]) = (joins_halves, &shown_halves[..]) {
+            self.groups[first] = old;
+            self.groups.remove(second);
+        }
+        self.roles.show(roles);
+        true
+    }
+
+    fn show_alone(&mut self, groups: &mut [Group], is_diff: bool) -> SideChange {
+        let roles = match is_diff {
+            true => roles_of(&groups[0].members, &groups[1].members),
+            false => roles_of(&[], &groups[0].members),
+        };
+        if !is_diff && !self.shown()[0].is_empty() {
+            groups[0].note = Some("It is no part of the diff that was open.".to_owned());
+            return SideChange::Unchanged;
+        }
+        // A file that was given later stays on show, though it was read sooner.
+        if self.roles.shown().keys().next_back() > roles.keys().next_back() {
+            self.roles.keep_behind(roles);
+            return SideChange::Unchanged;
+        }
+        self.roles.show(roles);
+        SideChange::Replaced
+    }
+
+    /// Takes what a file holds now, after a crash or after it was read again. Its profiles keep
+    /// their roles. If it had none before, it opens as a new file does.
+    pub fn replace(&mut self, id: u32, entries: Vec<Description>) -> Opening {
+        let is_grouped =
+            self.groups.iter().flat_map(|group| &group.members).any(|it| it.file == id);
+        match self.files.remove(&id).map(|file| OpenedFile { entries, ..file }) {
+            Some(file) if !is_grouped => return self.open(vec![file]),
+            file => self.files.extend(file.map(|file| (id, file))),
+        }
+        Opening { change: SideChange::Unchanged, rules: Vec::new() }
+    }
+
+    /// Closes entries, and the other files that came with them alone. Returns the files that are
+    /// closed now as a whole.
+    pub fn close(&mut self, ids: &[EntryId]) -> Vec<u32> {
+        let batch_of = |id: &EntryId| Some(self.files.get(&id.file)?.batch);
+        let mut batches: BTreeSet<u32> = ids.iter().filter_map(batch_of).collect();
+        self.closed.extend(ids);
+        for entry in self
+            .entries()
+            .filter(|entry| entry.profile().is_some() && !self.other_files.contains_key(&entry.id))
+        {
+            batches.remove(&entry.file.batch);
+        }
+        let came_along = |entry: &OpenEntry| {
+            let is_rules = matches!(entry.description.content, Described::Rules(_));
+            batches.contains(&entry.file.batch)
+                && (entry.is_found() || is_rules || self.other_files.contains_key(&entry.id))
+        };
+        let along: Vec<EntryId> = self.entries().filter(came_along).map(|entry| entry.id).collect();
+        self.closed.extend(along);
+
+        let closed = &self.closed;
+        let is_closed = |file: &&OpenedFile| file.all_entries().all(|it| closed.contains(&it.id));
+        let files: Vec<u32> = self.files.values().filter(is_closed).map(|file| file.id).collect();
+        self.files.retain(|id, _| files.binary_search(id).is_err());
+        let is_gone = |id: &EntryId| closed.contains(id) || !self.files.contains_key(&id.file);
+        self.groups.iter_mut().for_each(|group| group.members.retain(|id| !is_gone(id)));
+        self.groups.retain(|group| !group.members.is_empty());
+        self.other_files.retain(|id, _| !is_gone(id));
+        self.chosen_symbols
+            .retain(|id, symbols| !is_gone(id) && !symbols.as_ref().is_some_and(is_gone));
+        self.roles.close(is_gone);
+        self.closed.retain(|id| self.files.contains_key(&id.file));
+        if let Some(last) = self.groups.last().filter(|_| self.roles.shown().is_empty()) {
+            self.roles.show(roles_of(&[], &last.members));
+        }
+        files
+    }
+
+    /// The same for all entries of some files.
+    pub fn close_files(&mut self, files: &[u32]) -> Vec<u32> {
+        let files = files.iter().filter_map(|id| self.files.get(id));
+        let ids: Vec<EntryId> =
+            files.flat_map(OpenedFile::all_entries).map(|entry| entry.id).collect();
+        self.close(&ids)
+    }
+
+    /// Gives profiles a role, or with `None` takes theirs. With `alone`, no others keep that role.
+    pub fn assign(&mut self, ids: &[EntryId], role: Option<Role>, alone: bool) {
+        let mut roles = self.roles.shown().clone();
+        roles.retain(|id, held| !(ids.contains(id) || alone && Some(*held) == role));
+        roles.extend(ids.iter().filter_map(|&id| Some((id, role?))));
+        self.roles.show(roles);
+    }
+
+    /// Shows some profiles by themselves.
+    pub fn show_only(&mut self, ids: &[EntryId]) {
+        self.roles.show(roles_of(&[], ids));
+    }
+
+    pub fn swap(&mut self) {
+        let other = |role| if role == Role::Base { Role::Change } else { Role::Base };
+        self.roles.show(self.roles.shown().iter().map(|(&id, &role)| (id, other(role))).collect());
+    }
+
+    /// Names a profile's functions by these symbols, or by none, whichever others are open.
+    pub fn choose_symbols(&mut self, profile: EntryId, symbols: Option<EntryId>) {
+        self.chosen_symbols.insert(profile, symbols);
+    }
+
+    /// The same for all the profiles of a side.
+    pub fn choose_side_symbols(&mut self, role: Role, symbols: EntryId) {
+        let profiles = self.roles.shown().iter().filter(|it| *it.1 == role);
+        self.chosen_symbols.extend(profiles.map(|(&id, _)| (id, Some(symbols))));
+    }
+}

@@ -1,0 +1,153 @@
+//! What is known of a profile without analysing it.
+
+use super::roles::Role;
+use crate::compilers::{Compilation, CompilerTraits, compiler_of};
+use crate::profile::{
+    Body, EventTotal, NodeId, Notice, Origin, Producer, Profile, Symbols, ThreadName, fingerprint,
+};
+use serde::{Deserialize, Serialize};
+
+/// What a profile holds, or what all the profiles of a plan do. Views go by this, not by a format.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Traits {
+    pub producer: Option<Producer>,
+    pub has_stacks: bool,
+    /// Calls have durations.
+    pub has_calls: bool,
+    /// There are timestamps, and so a timeline and ranges.
+    pub has_times: bool,
+    /// The timestamps are of a clock, not of a counter.
+    pub is_timed: bool,
+    /// Samples are counted one by one.
+    pub has_samples: bool,
+    pub has_modules: bool,
+    pub has_lines: bool,
+    pub has_addresses: bool,
+    /// Frames are function ids, until symbols name them.
+    pub needs_symbols: bool,
+}
+
+impl Traits {
+    pub fn of(profile: &Profile) -> Self {
+        let (origin, clock) = (&profile.origin, profile.clock());
+        Self {
+            producer: origin.producer,
+            has_stacks: !matches!(profile.body, Body::Summarized(_)),
+            has_calls: profile.trace().is_some(),
+            has_times: clock.is_some(),
+            is_timed: clock.is_some_and(|(unit, ..)| unit.is_time()),
+            has_samples: profile.events().iter().any(|event| event.samples > 0),
+            has_modules: origin.has_modules,
+            has_lines: origin.has_lines,
+            has_addresses: origin.has_addresses,
+            needs_symbols: origin.needs_symbols,
+        }
+    }
+
+    /// What both have.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            producer: self.producer.filter(|_| self.producer == other.producer),
+            has_stacks: self.has_stacks && other.has_stacks,
+            has_calls: self.has_calls && other.has_calls,
+            has_times: self.has_times && other.has_times,
+            is_timed: self.is_timed && other.is_timed,
+            has_samples: self.has_samples && other.has_samples,
+            has_modules: self.has_modules && other.has_modules,
+            has_lines: self.has_lines && other.has_lines,
+            has_addresses: self.has_addresses && other.has_addresses,
+            needs_symbols: self.needs_symbols && other.needs_symbols,
+        }
+    }
+
+    pub fn compiler(&self) -> &'static CompilerTraits {
+        compiler_of(self.producer).traits()
+    }
+}
+
+/// How sure it is that a file was meant as a profile. Any line that ends in a number is a stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Evidence {
+    /// No stack has a caller, and there are spaces in names or lines that are no stacks.
+    Prose,
+    /// No stack has a caller.
+    Flat,
+    Certain,
+}
+
+impl Evidence {
+    fn of(profile: &Profile, traits: Traits) -> Self {
+        let stacks = &profile.stacks;
+        // In prose, a space follows a semicolon.
+        let is_call =
+            |(node, parent, _)| parent != NodeId::ROOT && !stacks.name(node).starts_with(' ');
+        if traits.has_calls
+            || traits.has_samples
+            || !traits.has_stacks
+            || stacks.tree.iter().any(is_call)
+        {
+            Self::Certain
+        } else if profile.notices.is_empty()
+            && !stacks.frames.names.iter().any(|name| name.contains(' '))
+        {
+            Self::Flat
+        } else {
+            Self::Prose
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outline {
+    pub origin: Origin,
+    pub traits: Traits,
+    pub has_keys: bool,
+    pub compilation: Option<Compilation>,
+    /// The side that its file gives it, if that holds a diff.
+    pub column: Option<Role>,
+    pub evidence: Evidence,
+    /// Equal for copies of one recording.
+    pub fingerprint: u64,
+    pub notices: Vec<Notice>,
+    pub events: Vec<EventTotal>,
+    pub threads: Vec<ThreadName>,
+    /// The ids that its symbols have to name.
+    pub function_ids: Vec<u32>,
+    /// From its first timestamp to its last: nanoseconds, or its own unit if that is not a time.
+    pub wall: Option<f64>,
+    /// The spans and other records of a trace, or the samples of all events.
+    pub records: u64,
+}
+
+impl Outline {
+    pub fn of(profile: &Profile) -> Self {
+        let (traits, events) = (Traits::of(profile), profile.events());
+        let names = profile.stacks.frames.names.iter().take_while(|_| traits.needs_symbols);
+        let samples = events.iter().map(|event| event.samples).sum();
+        Self {
+            origin: profile.origin.clone(),
+            traits,
+            has_keys: profile.keys().is_some(),
+            compilation: compiler_of(traits.producer).compilation(profile),
+            column: None,
+            evidence: Evidence::of(profile, traits),
+            fingerprint: fingerprint(profile),
+            notices: profile.notices.clone(),
+            events,
+            threads: profile.threads().into_iter().cloned().collect(),
+            function_ids: names.filter_map(Symbols::id_of_placeholder).collect(),
+            wall: (profile.clock())
+                .map(|(unit, start, end)| (end - start) as f64 / unit.per_timeline_unit()),
+            records: profile.trace().map_or(samples, |trace| trace.events),
+        }
+    }
+
+    /// Whether it is of a compilation that passes a test.
+    pub fn compiles(&self, test: impl Fn(&Compilation) -> bool) -> bool {
+        self.compilation.as_ref().is_some_and(test)
+    }
+
+    pub fn has_event(&self, name: &str) -> bool {
+        self.events.iter().any(|event| event.name == name)
+    }
+}

@@ -1,0 +1,229 @@
+//! What the open files and the user's selection come to.
+
+use super::chosen_filter::ChosenFilter;
+use super::comparable::are_comparable;
+use super::counted::{Counted, counted_sides};
+use super::files::OpenProfile;
+use super::open_files::Inputs;
+use super::outline::Traits;
+use super::paths::{common_folder, named_role};
+use super::query::{Grouping, Query};
+use super::roles::Role;
+use super::selection::{Choice, Selection, Several, Tab};
+use super::sides::{Side, Sides};
+use super::symbols::Pairing;
+use super::titles::titles;
+use super::views::{Features, GROUPINGS, Offer, TABS};
+use crate::error::{Error, Result};
+use crate::profile::counted;
+use foldhash::HashSet;
+use serde::Serialize;
+
+/// What to ask of which profiles, how to put the answers together, and what else can be asked.
+pub struct Plan {
+    pub sides: Sides,
+    pub tab: Tab,
+    /// The query behind that tab.
+    pub query: Query,
+    /// What has to be answered before there is a result: whether the files are runs or parts.
+    pub question: Option<String>,
+    /// The tab, grouping or range of the selection, where these files have none. A default stands in.
+    pub unavailable: Vec<Error>,
+    /// The same for its event, thread or process.
+    pub unmatched: Vec<Error>,
+    pub menus: Menus,
+}
+
+impl Plan {
+    /// The query for its table, as programs get it: a diff then has the percentiles too.
+    pub fn export_query(&self, selection: &Selection) -> Query {
+        let selection =
+            Selection { with_percentiles: self.sides.base.is_some(), ..selection.clone() };
+        let Query { grouping, filter, normalize, .. } = self.query.clone();
+        Query {
+            normalize,
+            ..selection.query(
+                self.tab,
+                grouping,
+                filter,
+                self.sides.traits,
+                self.sides.has_several(),
+            )
+        }
+    }
+}
+
+/// What the user can choose from.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Menus {
+    pub tabs: Vec<Tab>,
+    pub groupings: Vec<Grouping>,
+    /// The titles of a build's parts.
+    pub parts: Vec<String>,
+    /// The one of those that is shown alone.
+    pub part: Option<String>,
+    pub events: Vec<Choice>,
+    pub threads: Vec<Choice>,
+    pub processes: Vec<Choice>,
+    /// The ways to take several files that would give different figures.
+    pub several: Vec<Several>,
+    pub features: Features,
+}
+
+/// A side's parts, each with its title and its runs.
+type Parts<'a> = Vec<(String, Vec<OpenProfile<'a>>)>;
+
+fn titled_parts<'a>(sides: &[Counted<'a>; 2], several: Option<Several>) -> [Parts<'a>; 2] {
+    let [base, change] = sides.each_ref().map(|side| side.parts(several));
+    let parts = [base, change];
+    let ([base_titles, change_titles], [base, change]) = (titles(&parts), parts);
+    [base_titles.into_iter().zip(base).collect(), change_titles.into_iter().zip(change).collect()]
+}
+
+/// Asks what the files are, if adding and averaging would give different diffs.
+fn question(sides: &[Counted; 2], parts: &[Parts; 2]) -> Option<String> {
+    let is_open = |side: &Counted| {
+        side.profiles.iter().filter(|it| it.outline.compilation.is_none()).count() > 1
+    };
+    let [base, change] = sides.each_ref().map(|side| side.profiles.len());
+    let is_uneven = base != change || parts[0].len() != parts[1].len();
+    (base > 0 && is_uneven && sides.iter().any(is_open)).then(|| {
+        format!(
+            "The base has {} and the change has {}. Are the files of a side repeated runs, to be \
+             averaged, or parts of one recording, to be added?",
+            counted(base, "file"),
+            counted(change, "file")
+        )
+    })
+}
+
+/// The profiles of each recording: each side's first runs, its second runs, and so on.
+fn recordings<'a>(parts: &[Parts<'a>; 2]) -> Vec<(Role, Vec<OpenProfile<'a>>)> {
+    let mut recordings = Vec::new();
+    for (role, parts) in [Role::Base, Role::Change].into_iter().zip(parts) {
+        let nth = |run: usize| {
+            parts.iter().filter_map(|(_, runs)| runs.get(run).copied()).collect::<Vec<_>>()
+        };
+        recordings.extend((0..).map(nth).take_while(|it| !it.is_empty()).map(|it| (role, it)));
+    }
+    recordings
+}
+
+/// Says so if one side holds what would be a diff by itself.
+fn hidden_diff(side: &Counted) -> Option<String> {
+    let root = common_folder(side.profiles.iter().map(|it| it.name)).len();
+    let named = |role| {
+        side.profiles
+            .iter()
+            .copied()
+            .filter(|it| named_role(&it.name[root..]) == Some(role))
+            .collect::<Vec<_>>()
+    };
+    let (base, change) = (named(Role::Base), named(Role::Change));
+    are_comparable(&base, &change).then(|| {
+        format!(
+            "{} and {} are on one side here, though they are named as a base and a change.",
+            base[0].name, change[0].name
+        )
+    })
+}
+
+impl Inputs {
+    /// Nothing if no profile has a role.
+    pub fn plan(&self, selection: &Selection) -> Option<Plan> {
+        let several = selection.several();
+        let counted = counted_sides(self.shown(), several);
+        let mut parts = titled_parts(&counted, several);
+        let question = question(&counted, &parts).filter(|_| several.is_none());
+        let part_counts = |several| counted.each_ref().map(|side| side.parts(several).len());
+        let several_menu = [Several::Runs, Several::Parts].into_iter();
+        let has_choice = part_counts(Some(Several::Runs)) != part_counts(Some(Several::Parts));
+        let may_be_runs = several != Some(Several::Parts)
+            && counted[1].parts(Some(Several::Runs)).iter().all(|runs| runs.len() > 1);
+
+        let is_build = parts.iter().any(|parts| parts.len() > 1);
+        let mut titles: Vec<String> =
+            parts.iter().flatten().filter(|_| is_build).map(|it| it.0.clone()).collect();
+        titles.sort_unstable();
+        titles.dedup();
+        let part = selection.part.clone().filter(|part| titles.contains(part));
+        if let Some(part) = &part {
+            parts.iter_mut().for_each(|parts| parts.retain(|it| it.0 == *part));
+            if parts[1].is_empty() {
+                parts.swap(0, 1);
+            }
+        }
+
+        let profiles: Vec<OpenProfile> =
+            parts.iter().rev().flatten().flat_map(|it| it.1.iter().copied()).collect();
+        let traits = profiles.iter().map(|it| it.outline.traits).reduce(Traits::and)?;
+        let lacks_keys =
+            |it: &OpenProfile| !it.outline.has_keys && !it.outline.compiles(|it| it.is_blank);
+        let keyless: HashSet<String> = parts
+            .iter()
+            .flatten()
+            .filter(|it| it.1.iter().any(lacks_keys))
+            .map(|it| it.0.clone())
+            .collect();
+        let pairing = Pairing::new(self);
+        let [base, change] = parts.each_ref().map(|parts| Side::new(parts, &keyless, &pairing));
+        let remarks = counted.iter().filter_map(hidden_diff).collect();
+        let mut sides =
+            Sides { base: Some(base).filter(|it| !it.parts.is_empty()), change, traits, remarks };
+
+        let chosen = ChosenFilter::new(&selection.filter, &profiles, &recordings(&parts));
+        sides.remarks.extend(chosen.remarks);
+        let offer = Offer { profiles: &profiles, sides: &sides, may_be_runs };
+        let mut unavailable = Vec::new();
+        let mut holds = |check: Result<()>| check.map_err(|error| unavailable.push(error)).is_ok();
+        let tab =
+            selection.tab.filter(|&tab| holds(offer.check_tab(tab))).unwrap_or(offer.default_tab());
+        let is_whole = |grouping| grouping != Grouping::Crate || part.is_none();
+        let grouping = Some(selection.grouping)
+            .filter(|&it| holds(offer.check_grouping(it)) && is_whole(it))
+            .unwrap_or_default();
+        let mut filter = chosen.filter;
+        if filter.from.or(filter.to).is_some() && !holds(offer.check_range()) {
+            (filter.from, filter.to) = (None, None);
+        }
+        if !offer.has_keys() {
+            filter.split.clear();
+        }
+        let mut query = selection.query(tab, grouping, filter, traits, sides.has_several());
+        query.normalize &= sides.base.is_some();
+
+        let is_listed =
+            |&it: &Grouping| it != Grouping::Crate || is_build && part.is_none() || it == grouping;
+
+        // The same number is another thread in each compilation.
+        let has_threads = sides.iter().all(|side| side.parts.len() == 1)
+            || profiles[0].outline.compilation.is_none();
+        let menus = Menus {
+            tabs: TABS.into_iter().filter(|&tab| offer.check_tab(tab).is_ok()).collect(),
+            groupings: GROUPINGS
+                .into_iter()
+                .filter(is_listed)
+                .filter(|&it| offer.check_grouping(it).is_ok())
+                .collect(),
+            parts: titles,
+            part,
+            events: chosen.events,
+            threads: if has_threads || query.filter.thread.is_some() {
+                chosen.threads
+            } else {
+                Vec::new()
+            },
+            processes: if has_threads || query.filter.process.is_some() {
+                chosen.processes
+            } else {
+                Vec::new()
+            },
+            several: several_menu.filter(|_| has_choice).collect(),
+            features: offer.features(tab, query.grouping),
+        };
+        let unmatched = chosen.unmatched;
+        Some(Plan { sides, tab, query, question, unavailable, unmatched, menus })
+    }
+}

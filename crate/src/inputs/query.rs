@@ -1,0 +1,127 @@
+//! What a plan asks of each profile.
+
+use crate::compilers::CompilerTraits;
+use crate::profile::ThreadName;
+use serde::{Deserialize, Serialize};
+
+/// What a row stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Grouping {
+    /// A query, activity or function
+    #[default]
+    Name,
+    /// A name with one key or argument
+    Key,
+    /// A function, constant or macro in the source
+    Item,
+    /// A module of the source, or a program or library
+    Module,
+    /// A procedural macro
+    Macro,
+    /// A function that the compiler worked on
+    Function,
+    /// The same, with all instances of a generic in one row
+    Generic,
+    /// A phase of compilation
+    Phase,
+    /// A crate or file of a build
+    Crate,
+}
+
+impl Grouping {
+    pub fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether its rows come from keys, in a profile of that compiler.
+    pub fn needs_keys(self, compiler: &CompilerTraits) -> bool {
+        match self {
+            Self::Name | Self::Phase | Self::Crate => false,
+            Self::Module => !compiler.frames_are_functions,
+            Self::Key | Self::Item | Self::Macro | Self::Function | Self::Generic => true,
+        }
+    }
+}
+
+/// Which part of a profile counts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Filter {
+    /// An id or a name.
+    pub thread: Option<String>,
+    pub process: Option<String>,
+    pub event: Option<String>,
+    /// Nanoseconds from the start, or the profile's own unit if that is not a time.
+    pub from: Option<f64>,
+    pub to: Option<f64>,
+    /// The start that `from` and `to` count from, if the profile is one of a build.
+    pub build_started_us: Option<u64>,
+    /// Frames of these names get their keys appended, before the rules apply.
+    pub split: Vec<String>,
+    pub rules: String,
+}
+
+impl Filter {
+    /// Whether frames are named as functions, and so still say something without their arguments.
+    pub fn has_function_names(&self, compiler: &CompilerTraits) -> bool {
+        compiler.frames_are_functions && self.split.is_empty()
+    }
+
+    pub fn without_range(&self) -> Self {
+        Self { from: None, to: None, ..self.clone() }
+    }
+
+    pub fn selects(&self, thread: &ThreadName) -> bool {
+        let is_any = |wanted: &Option<String>, id: &str, name: &str| {
+            wanted.as_ref().is_none_or(|wanted| wanted == id || wanted == name)
+        };
+        is_any(&self.thread, &thread.id, &thread.name)
+            && is_any(&self.process, thread.process_id(), &thread.process_name)
+    }
+
+    /// How long after the start of its build a profile starts.
+    pub fn offset_ns(&self, started_us: Option<u64>) -> f64 {
+        (started_us.zip(self.build_started_us))
+            .map_or(0.0, |(own, build)| own.saturating_sub(build) as f64 * 1e3)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Latency {
+    pub recursive_only: bool,
+    /// Several files make one side, so each has to hand over its durations.
+    pub pooled: bool,
+}
+
+/// One row of a grouping.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Within {
+    pub grouping: Grouping,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Query {
+    pub filter: Filter,
+    pub grouping: Grouping,
+    /// Whether the call tree is wanted as well as the rows.
+    pub stacks: bool,
+    pub latency: Option<Latency>,
+    /// By key: only the time of this row.
+    pub within: Option<Within>,
+    /// By key: keys are not shortened to their point.
+    pub whole_keys: bool,
+    /// By key: only this many of the costliest are read from the file; the rest are pooled.
+    pub key_limit: Option<usize>,
+    /// In a diff, the base is scaled to the change's total.
+    pub normalize: bool,
+}

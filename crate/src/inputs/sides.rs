@@ -1,0 +1,155 @@
+//! The sides of a plan: what a report needs to know to put its profiles' answers together.
+
+use super::files::OpenProfile;
+use super::outline::Traits;
+use super::query::Filter;
+use super::roles::EntryId;
+use super::symbols::Pairing;
+use crate::profile::counted;
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+
+/// A profile that counts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Member {
+    pub id: EntryId,
+    pub name: String,
+    pub symbols: Option<EntryId>,
+    pub started_us: Option<u64>,
+    pub wall: Option<f64>,
+    pub threads: u64,
+    pub records: u64,
+}
+
+/// One crate or file of a recording.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    /// The same on both sides.
+    pub title: String,
+    /// These are averaged.
+    pub runs: Vec<Member>,
+    /// Some run of it, on either side, has no keys. Using the others' would make rows new or gone.
+    pub lacks_keys: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Side {
+    /// These are added.
+    pub parts: Vec<Part>,
+    /// When the build started, if the parts share one clock. Repeated runs each have their own.
+    pub build_started_us: Option<u64>,
+    /// Its timestamps are of a clock, not of a counter.
+    pub is_timed: bool,
+    /// The command line, if there is one part.
+    pub command: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sides {
+    pub base: Option<Side>,
+    pub change: Side,
+    pub traits: Traits,
+    /// What was decided that the figures do not show.
+    pub remarks: Vec<String>,
+}
+
+impl Side {
+    pub(super) fn new(
+        parts: &[(String, Vec<OpenProfile>)],
+        keyless: &HashSet<String>,
+        pairing: &Pairing,
+    ) -> Self {
+        let member = |profile: &OpenProfile| Member {
+            id: profile.id,
+            name: profile.name.to_owned(),
+            symbols: pairing.symbols_of(profile).map(|map| map.id),
+            // JavaScript's numbers end there.
+            started_us: profile.outline.origin.started_us.filter(|&us| us < 1 << 53),
+            wall: profile.outline.wall,
+            threads: (profile.outline.threads.iter().map(|it| (&it.process, &it.id)))
+                .collect::<HashSet<_>>()
+                .len() as u64,
+            records: profile.outline.records,
+        };
+        let part = |(title, runs): &(String, Vec<OpenProfile>)| Part {
+            title: title.clone(),
+            runs: runs.iter().map(member).collect(),
+            lacks_keys: keyless.contains(title),
+        };
+        let command = match parts {
+            [(_, runs)] => runs[0].outline.origin.command.clone(),
+            _ => None,
+        };
+        let is_timed = parts.iter().flat_map(|it| &it.1).all(|it| it.outline.traits.is_timed);
+        let mut side = Self {
+            parts: parts.iter().map(part).collect(),
+            build_started_us: None,
+            is_timed,
+            command,
+        };
+        if parts.len() > 1 && side.most_runs() == 1 {
+            side.build_started_us = side.members().filter_map(|member| member.started_us).min();
+        }
+        side
+    }
+
+    /// Part by part, and run by run.
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.parts.iter().flat_map(|part| &part.runs)
+    }
+
+    /// The title of each member.
+    pub fn titles(&self) -> impl Iterator<Item = &String> {
+        self.parts.iter().flat_map(|part| std::iter::repeat_n(&part.title, part.runs.len()))
+    }
+
+    /// How often every part was run.
+    pub fn runs(&self) -> usize {
+        self.parts.iter().map(|part| part.runs.len()).min().unwrap_or(0)
+    }
+
+    pub fn most_runs(&self) -> usize {
+        self.parts.iter().map(|part| part.runs.len()).max().unwrap_or(0)
+    }
+
+    /// The filter for this side's profiles.
+    pub fn filter(&self, filter: &Filter) -> Filter {
+        Filter { build_started_us: self.build_started_us, ..filter.clone() }
+    }
+
+    fn decision(&self, noun: &str) -> String {
+        let parts = counted(self.parts.len(), noun);
+        let runs = match (self.runs(), self.most_runs()) {
+            (fewest, most) if fewest == most => counted(most, "run"),
+            (fewest, most) => format!("{fewest} to {most} runs"),
+        };
+        match (self.parts.len(), self.most_runs()) {
+            (1, 1) => parts,
+            (1, _) => format!("{runs}, averaged"),
+            (_, 1) => format!("{parts}, added"),
+            _ => format!("{parts}, added, with {runs} of each, averaged"),
+        }
+    }
+}
+
+impl Sides {
+    pub fn iter(&self) -> impl Iterator<Item = &Side> {
+        self.base.iter().chain([&self.change])
+    }
+
+    /// Whether any side has more than one profile.
+    pub fn has_several(&self) -> bool {
+        self.iter().any(|side| side.members().nth(1).is_some())
+    }
+
+    /// How the files were put together, such as `3 runs, averaged`. Nothing for one file a side.
+    pub fn decision(&self) -> Option<String> {
+        let decision = |side: &Side| side.decision(self.traits.compiler().part);
+        let (base, change) = (self.base.as_ref().map(decision), decision(&self.change));
+        self.has_several().then(|| match base {
+            None => change,
+            Some(base) if base == change => format!("Each side: {change}"),
+            Some(base) => format!("Base: {base}. Change: {change}"),
+        })
+    }
+}

@@ -1,0 +1,94 @@
+use super::notice::Notice;
+use super::origin::Origin;
+use super::samples::Samples;
+use super::stacks::Stacks;
+use super::summary::Summary;
+use super::thread_name::ThreadName;
+use super::trace::{KeyText, Trace};
+use super::unit::Unit;
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, rc::Rc};
+
+pub struct Profile {
+    pub origin: Origin,
+    pub stacks: Rc<Stacks>,
+    pub body: Body,
+    pub notices: Vec<Notice>,
+    /// The sizes of what the profiled program wrote, by label.
+    pub artifacts: BTreeMap<String, i64>,
+}
+
+pub enum Body {
+    Traced(Trace),
+    Sampled(Samples),
+    Summarized(Summary),
+}
+
+/// One of a profile's events, and how much of it there is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EventTotal {
+    pub name: String,
+    pub unit: Unit,
+    pub weight: i64,
+    /// 0 unless it was recorded sample by sample.
+    pub samples: u64,
+}
+
+impl Profile {
+    pub fn new(origin: Origin, stacks: Stacks, body: Body, notices: Vec<Notice>) -> Self {
+        Self { origin, stacks: Rc::new(stacks), body, notices, artifacts: BTreeMap::new() }
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        match &self.body {
+            Body::Traced(trace) => Some(trace),
+            _ => None,
+        }
+    }
+
+    pub fn keys(&self) -> Option<&dyn KeyText> {
+        self.trace()?.keys.as_deref()
+    }
+
+    /// There is at least one. The first is the default.
+    pub fn events(&self) -> Vec<EventTotal> {
+        let only = |unit: Unit, weight| {
+            let name = if unit.is_time() { "time".to_owned() } else { unit.name.clone() };
+            vec![EventTotal { name, unit, weight, samples: 0 }]
+        };
+        match &self.body {
+            Body::Traced(trace) => {
+                let lengths = trace.threads.iter().map(|thread| (thread.end - thread.start) as i64);
+                only(trace.unit.clone(), lengths.sum())
+            }
+            Body::Summarized(summary) => only(Unit::nanoseconds(), summary.total),
+            Body::Sampled(samples) => (samples.events.iter())
+                .map(|event| EventTotal {
+                    name: event.name.clone(),
+                    unit: event.unit.clone(),
+                    weight: event.total,
+                    samples: event.samples().map_or(0, |samples| samples.len() as u64),
+                })
+                .collect(),
+        }
+    }
+
+    pub fn threads(&self) -> Vec<&ThreadName> {
+        match &self.body {
+            Body::Traced(trace) => trace.threads.iter().map(|thread| &thread.name).collect(),
+            Body::Sampled(samples) => samples.threads.iter().collect(),
+            Body::Summarized(_) => Vec::new(),
+        }
+    }
+
+    /// The unit of the profile's timestamps, with the first and the last of them.
+    pub fn clock(&self) -> Option<(Unit, u64, u64)> {
+        match &self.body {
+            Body::Traced(trace) => Some((trace.unit.clone(), trace.start, trace.end)),
+            Body::Sampled(samples) => {
+                samples.extent.map(|(start, end)| (Unit::nanoseconds(), start, end))
+            }
+            Body::Summarized(_) => None,
+        }
+    }
+}

@@ -1,0 +1,47 @@
+use serde::{Deserialize, Serialize};
+
+/// The compiler whose labels and keys a profile has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Producer {
+    Rustc,
+    /// clang, or another writer of LLVM's time traces.
+    Clang,
+}
+
+/// How often a file like this is made from a recording, which may then lie beside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Derived {
+    #[default]
+    Never,
+    Sometimes,
+    Usually,
+    Always,
+}
+
+/// Where a profile came from, and what its format can hold.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Origin {
+    /// The format's title, for people.
+    pub format: String,
+    /// Absent for a profile of a running program.
+    pub producer: Option<Producer>,
+    /// The profiled program's command line.
+    pub command: Option<String>,
+    /// When the first span began, in microseconds since 1970. It puts a build's files on one clock.
+    pub started_us: Option<u64>,
+    pub derived: Derived,
+    /// Frames are function ids, until [`super::Symbols`] name them.
+    pub needs_symbols: bool,
+    /// Its frames can name their program or library.
+    pub has_modules: bool,
+    /// Its frames can name their source file and line.
+    pub has_lines: bool,
+    /// The file has each frame's address, which the raw export reads from it.
+    pub has_addresses: bool,
+}
+
+impl Origin {
+    pub fn new(format: &str) -> Self {
+        Self { format: format.to_owned(), ..Self::default() }
+    }
+}

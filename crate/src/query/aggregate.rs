@@ -1,0 +1,251 @@
+//! One file's answer to a query. It is keyed by name, so it can cross workers and be merged.
+
+use crate::profile::{
+    BETWEEN_EVENTS, FrameKind, Id, NameId, Names, NodeId, Tree, TreeBuilder, Unit,
+};
+use crate::rules::Effect;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+macro_rules! figures {
+    ($($(#[$doc:meta])* $figure:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Figure { $($(#[$doc])* $figure),* }
+
+        impl Figure {
+            pub const ALL: &[Self] = &[$(Self::$figure),*];
+        }
+    };
+}
+
+figures! {
+    SelfWeight,
+    /// With everything below it; a name nested in itself counts once.
+    Total,
+    /// measureme's *time*, in which a name nested in itself counts each time.
+    NestedTotal,
+    Blocked,
+    IncrementalLoad,
+    IncrementalHashing,
+    Wall,
+    /// Of a self-profile, the self weight less what is idle.
+    Work,
+    /// The sum of the durations behind the percentiles.
+    Sum,
+    Min,
+    Median,
+    P90,
+    P99,
+    Max,
+    /// Calls, samples or uses.
+    Count,
+    /// The calls behind the percentiles.
+    TimedCalls,
+    CacheMisses,
+    CacheHits,
+    Queries,
+    Loads,
+    Instances,
+}
+
+impl Figure {
+    /// Whether it is in the profile's unit.
+    pub fn is_weight(self) -> bool {
+        self as usize <= Self::Max as usize
+    }
+
+    /// Whether it is the duration of one call, and so cannot be added.
+    pub fn is_rank(self) -> bool {
+        (Self::Min as usize..=Self::Max as usize).contains(&(self as usize))
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Row {
+    /// A name may be only a node of the tree, or only on the other side of a diff.
+    pub is_listed: bool,
+    /// No finding: waiting, overhead, or what is left over. It is listed last.
+    pub is_aside: bool,
+    pub kind: FrameKind,
+    figures: [i64; Figure::ALL.len()],
+    /// A module, a `file:line`, or the impl that an item is in.
+    pub place: String,
+    /// The whole of a shortened name.
+    pub detail: String,
+    /// What the self weight is made of.
+    pub causes: Vec<(String, i64)>,
+    /// Every call's duration, until the percentiles are taken.
+    pub durations: Vec<u64>,
+}
+
+impl std::ops::Index<Figure> for Row {
+    type Output = i64;
+
+    fn index(&self, figure: Figure) -> &i64 {
+        &self.figures[figure as usize]
+    }
+}
+
+impl std::ops::IndexMut<Figure> for Row {
+    fn index_mut(&mut self, figure: Figure) -> &mut i64 {
+        &mut self.figures[figure as usize]
+    }
+}
+
+impl Row {
+    pub fn add_cause(&mut self, cause: &str, weight: i64) {
+        match self.causes.iter_mut().find(|known| known.0 == cause) {
+            Some(known) => known.1 = known.1.saturating_add(weight),
+            None => self.causes.push((cause.to_owned(), weight)),
+        }
+    }
+
+    /// Replaces the durations by their percentiles, with LLVM's rule: index ⌊n × p⌋, no averaging.
+    pub fn take_percentiles(&mut self) {
+        let mut durations = std::mem::take(&mut self.durations);
+        let count = durations.len();
+        // Each selection leaves the larger durations behind its index, so the next has less to do.
+        let mut start = 0;
+        for (figure, fraction) in [(Figure::Median, 0.5), (Figure::P90, 0.9), (Figure::P99, 0.99)] {
+            let index = (count as f64 * fraction) as usize;
+            if count > 0 {
+                self[figure] = *durations[start..].select_nth_unstable(index - start).1 as i64;
+                start = index;
+            }
+        }
+        if let (Some(&min), Some(&max)) =
+            (durations[..count.min(count / 2 + 1)].iter().min(), durations[start..].iter().max())
+        {
+            (self[Figure::Min], self[Figure::Max]) = (min as i64, max as i64);
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct CallTree {
+    pub tree: Tree<NameId>,
+    /// By node.
+    pub kinds: Vec<FrameKind>,
+}
+
+#[derive(Default)]
+pub struct CallTreeBuilder {
+    tree: TreeBuilder<NameId>,
+    kinds: Vec<FrameKind>,
+}
+
+impl CallTreeBuilder {
+    pub fn child(&mut self, parent: NodeId, name: NameId, kind: FrameKind) -> NodeId {
+        let node = self.tree.child(parent, name);
+        self.kinds.resize(self.tree.tree().size(), kind);
+        node
+    }
+
+    pub fn finish(mut self) -> CallTree {
+        self.kinds.resize(self.tree.tree().size(), FrameKind::Plain);
+        CallTree { tree: self.tree.finish(), kinds: self.kinds }
+    }
+}
+
+/// The figures of one file or side.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Sums {
+    /// By name.
+    pub rows: Vec<Row>,
+    /// Self weight by node of the call tree. The end may be left out.
+    pub self_weights: Vec<i64>,
+    pub total: i64,
+    pub total_before_rules: i64,
+    /// The part of the total that is waiting, profiler overhead or time between events.
+    pub idle: i64,
+    pub effects: Vec<Effect>,
+    pub artifacts: BTreeMap<String, i64>,
+    /// Keys with no more self weight than this were pooled.
+    pub pooled_below: Option<i64>,
+}
+
+impl Sums {
+    pub fn weigh(&mut self, node: NodeId, weight: i64) {
+        if self.self_weights.len() <= node.index() {
+            self.self_weights.resize(node.index() + 1, 0);
+        }
+        self.self_weights[node.index()] = self.self_weights[node.index()].saturating_add(weight);
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Aggregate {
+    pub unit: Unit,
+    pub names: Names,
+    pub stacks: CallTree,
+    pub sums: Sums,
+}
+
+pub struct AggregateBuilder {
+    pub names: Names,
+    pub stacks: CallTreeBuilder,
+    pub sums: Sums,
+}
+
+impl AggregateBuilder {
+    pub fn new(sums: Sums) -> Self {
+        Self { names: Names::default(), stacks: CallTreeBuilder::default(), sums }
+    }
+
+    pub fn name(&mut self, name: &str) -> NameId {
+        let id = self.names.intern(name);
+        self.sums.rows.resize_with(self.names.len(), Row::default);
+        id
+    }
+
+    pub fn row(&mut self, name: &str) -> &mut Row {
+        let id = self.name(name);
+        let row = &mut self.sums.rows[id.index()];
+        row.is_listed = true;
+        row
+    }
+
+    /// Adds `weight` to the stack of these names, root first.
+    pub fn stack<'a>(&mut self, path: impl IntoIterator<Item = &'a str>, weight: i64) {
+        let node = path.into_iter().fold(NodeId::ROOT, |parent, name| {
+            let name = self.name(name);
+            self.stacks.child(parent, name, FrameKind::Plain)
+        });
+        self.sums.weigh(node, weight);
+    }
+
+    /// Adds the row for time outside any span, so that the total adds up.
+    pub fn between_events(&mut self, weight: i64, is_aside: bool) {
+        if weight != 0 {
+            self.stack([BETWEEN_EVENTS], weight);
+            let row = self.row(BETWEEN_EVENTS);
+            (row.kind, row.is_aside) = (FrameKind::Gap, is_aside);
+            (row[Figure::SelfWeight], row[Figure::NestedTotal]) = (weight, weight);
+        }
+    }
+
+    pub fn finish(self, unit: Unit) -> Aggregate {
+        Aggregate { unit, names: self.names, stacks: self.stacks.finish(), sums: self.sums }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn percentiles_are_those_of_a_sorted_list(mut durations in prop::collection::vec(0..1000u64, 1..300)) {
+            let mut row = Row { durations: durations.clone(), ..Row::default() };
+            row.take_percentiles();
+            durations.sort_unstable();
+            let count = durations.len();
+            let expected = [0, count / 2, count * 9 / 10, count * 99 / 100, count - 1].map(|index| durations[index] as i64);
+            prop_assert_eq!([Figure::Min, Figure::Median, Figure::P90, Figure::P99, Figure::Max].map(|figure| row[figure]), expected);
+        }
+    }
+}

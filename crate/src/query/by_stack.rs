@@ -1,0 +1,54 @@
+//! Groupings that the stacks alone decide.
+
+use super::aggregate::{Aggregate, AggregateBuilder, Figure};
+use super::by_name;
+use super::filtered_profile::FilteredProfile;
+use crate::compilers::Phase;
+use crate::inputs::Query;
+use crate::profile::{BETWEEN_EVENTS, Frame, FrameKind, Id, NodeId, function_name};
+
+pub fn phase_title(filtered: &FilteredProfile, node: NodeId) -> &'static str {
+    let phase = filtered
+        .phases()
+        .map_or(Phase::Other, |it| it.phases[filtered.recorded_node(node).index()]);
+    if filtered.source.frame(node).kind == FrameKind::Gap { BETWEEN_EVENTS } else { phase.title() }
+}
+
+/// Rows by phase, over a tree of phase and label.
+pub fn phases(filtered: &FilteredProfile) -> Aggregate {
+    let mut sums = foldhash::HashMap::<_, i64>::default();
+    let stacks = &filtered.ruled.stacks;
+    for (node, self_weight) in filtered.kept() {
+        let (title, is_work) = (phase_title(filtered, node), filtered.is_work(node));
+        *sums
+            .entry((title, is_work, stacks.frame(filtered.ruled.weight_of(node)).name))
+            .or_default() += self_weight;
+    }
+    let mut builder = AggregateBuilder::new(filtered.totals());
+    for ((title, is_work, label), self_weight) in sums {
+        let label = &stacks.frames.names[label];
+        builder.stack([title].into_iter().chain((label != title).then_some(label)), self_weight);
+        let row = builder.row(title);
+        row.is_aside = !is_work;
+        row[Figure::SelfWeight] += self_weight;
+        if is_work && row.causes.len() < 1000 {
+            row.add_cause(label, self_weight);
+        }
+    }
+    builder.finish(filtered.unit.clone())
+}
+
+/// Rows by program or library where perf gives it, else by namespace.
+pub fn modules(filtered: &FilteredProfile, query: &Query) -> Aggregate {
+    let names = &filtered.ruled.stacks.frames.names;
+    let module = |frame: &Frame| match (frame.kind, &names[frame.module], &names[frame.name]) {
+        (FrameKind::Thread | FrameKind::Gap, _, name) => name,
+        (FrameKind::Inlined, "", _) => "(inlined)",
+        (_, "", name) => name.split_once('`').map_or_else(
+            || function_name::module(name.split('(').next().unwrap_or(name)),
+            |it| it.0,
+        ),
+        (_, module, _) => module,
+    };
+    by_name::fold(filtered, query, module, true).0.finish(filtered.unit.clone())
+}

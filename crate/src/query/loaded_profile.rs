@@ -1,0 +1,93 @@
+use super::aggregate::Aggregate;
+use super::calls::Calls;
+use super::filtered_profile::FilteredProfile;
+use super::owners::Owners;
+use super::split::Split;
+use super::timeline::Timeline;
+use super::{by_key, by_name, by_owner, by_stack, latency, summary_rows};
+use crate::error::Result;
+use crate::inputs::{Filter, Grouping, Query};
+use crate::profile::{Body, Profile, Stacks, Symbols};
+use std::rc::Rc;
+
+/// A profile, with what is worth keeping from one query to the next.
+pub struct LoadedProfile {
+    profile: Rc<Profile>,
+    /// The profile's stacks, with names from any symbols.
+    stacks: Rc<Stacks>,
+    split: Option<Rc<Split>>,
+    filtered: Option<Rc<FilteredProfile>>,
+    owners: Owners,
+}
+
+impl LoadedProfile {
+    pub fn new(profile: Profile) -> Self {
+        let (stacks, owners) = (profile.stacks.clone(), Owners::default());
+        Self { profile: Rc::new(profile), stacks, split: None, filtered: None, owners }
+    }
+
+    /// Names the profile's function ids, in place of any earlier names.
+    pub fn use_symbols(&mut self, symbols: Option<&Symbols>) {
+        let recorded = &self.profile.stacks;
+        self.stacks = symbols.map_or_else(|| recorded.clone(), |it| Rc::new(it.name(recorded)));
+        (self.split, self.filtered) = (None, None);
+    }
+
+    pub fn filtered(&mut self, filter: &Filter) -> Result<Rc<FilteredProfile>> {
+        if let Some(filtered) = self.filtered.as_ref().filter(|it| it.filter == *filter) {
+            return Ok(filtered.clone());
+        }
+        self.filtered = None;
+        if self.split.as_ref().map_or(&[][..], |split| &split.labels) != filter.split {
+            self.split = None;
+            let split = self.with_keys(|it| Split::new(&it.profile, &it.stacks, &filter.split))?;
+            self.split = split.map(Rc::new);
+        }
+        let filtered = FilteredProfile::new(
+            self.profile.clone(),
+            self.stacks.clone(),
+            self.split.clone(),
+            filter,
+        )?;
+        Ok(self.filtered.insert(Rc::new(filtered)).clone())
+    }
+
+    /// Runs one pass over the keys.
+    fn with_keys<T>(&mut self, pass: impl FnOnce(&mut Self) -> T) -> T {
+        let result = pass(self);
+        self.profile.keys().inspect(|keys| keys.end_pass());
+        result
+    }
+
+    pub fn answer(&mut self, query: &Query) -> Result<Aggregate> {
+        let filtered = self.filtered(&query.filter)?;
+        if let Body::Summarized(summary) = &filtered.profile.body {
+            return summary_rows::aggregate(&filtered, summary);
+        }
+        let compiler = filtered.compiler().traits();
+        self.with_keys(|loaded| match query.grouping {
+            Grouping::Phase | Grouping::Crate if compiler.has_phases => {
+                Ok(by_stack::phases(&filtered))
+            }
+            Grouping::Name | Grouping::Crate | Grouping::Phase => {
+                by_name::aggregate(&filtered, query)
+            }
+            Grouping::Key => by_key::aggregate(&filtered, query, &mut loaded.owners),
+            Grouping::Module if compiler.frames_are_functions => {
+                Ok(by_stack::modules(&filtered, query))
+            }
+            _ => by_owner::aggregate(&filtered, query, &mut loaded.owners),
+        })
+    }
+
+    /// The calls of one name.
+    pub fn calls(&mut self, query: &Query, name: &str) -> Result<Calls> {
+        let filtered = self.filtered(&query.filter)?;
+        self.with_keys(|_| latency::calls_of(&filtered, name, query.latency.unwrap_or_default()))
+    }
+
+    /// It shows the whole run, whatever range is selected.
+    pub fn timeline(&mut self, filter: &Filter) -> Result<Timeline> {
+        Timeline::new(self.filtered(&filter.without_range())?)
+    }
+}

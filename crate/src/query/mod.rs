@@ -1,0 +1,23 @@
+//! One profile's answer to a query: filter, group, timeline. It runs where the profile is, and its
+//! answers are keyed by name, so that they can cross workers and be merged.
+
+mod aggregate;
+mod by_key;
+mod by_name;
+mod by_owner;
+mod by_stack;
+mod calls;
+mod filtered_profile;
+mod latency;
+mod loaded_profile;
+mod owners;
+mod split;
+mod summary_rows;
+mod timeline;
+mod walk;
+
+pub use aggregate::{Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Figure, Row, Sums};
+pub use calls::{BUCKETS_PER_DECADE, Call, CallPosition, Calls, LONGEST, bucket_start};
+pub use filtered_profile::FilteredProfile;
+pub use loaded_profile::LoadedProfile;
+pub use timeline::{BINS, Busy, Piece, Timeline, TimelineShape};

@@ -1,0 +1,76 @@
+//! Splits the frames of some names by key: `typeck` becomes `typeck(a::f)`, `typeck(a::g)`.
+
+use crate::compilers::compiler_of;
+use crate::error::Result;
+use crate::profile::*;
+use foldhash::HashMap;
+use std::rc::Rc;
+
+pub struct Split {
+    pub labels: Vec<String>,
+    pub stacks: Rc<Stacks>,
+    /// For each thread, the new node of each span.
+    pub nodes: Vec<Vec<NodeId>>,
+    /// For each new node, the recorded one.
+    pub origins: Vec<NodeId>,
+}
+
+impl Split {
+    /// Nothing if there is nothing to split.
+    pub fn new(profile: &Profile, recorded: &Stacks, labels: &[String]) -> Result<Option<Self>> {
+        let Some((trace, texts)) =
+            profile.trace().zip(profile.keys()).filter(|_| !labels.is_empty())
+        else {
+            return Ok(None);
+        };
+        let mut frames = recorded.frames.clone();
+        let wanted: Vec<NameId> =
+            labels.iter().filter_map(|label| frames.names.find(label)).collect();
+        let is_wanted: Vec<bool> =
+            frames.all().iter().map(|frame| wanted.contains(&frame.name)).collect();
+        let (mut tree, mut origins) = (TreeBuilder::default(), vec![NodeId::ROOT]);
+        let mut keyed: HashMap<(FrameId, KeyId), FrameId> = HashMap::default();
+        let depths = recorded.tree.depths();
+        let mut open: Vec<NodeId> = Vec::new();
+        let mut place = |span: Span| -> Result<NodeId> {
+            let mut frame = recorded.tree.label(span.node);
+            if is_wanted[frame.index()] && !span.key.is_none() {
+                frame = match keyed.get(&(frame, span.key)) {
+                    Some(&known) => known,
+                    None => {
+                        let name = with_key(
+                            frames.name(frame),
+                            &compiler_of(profile.origin.producer).short_key(&texts.text(span.key)?),
+                        );
+                        let name = frames.names.intern(&name);
+                        let split = frames.intern(Frame { name, ..frames[frame] });
+                        keyed.insert((frame, span.key), split);
+                        split
+                    }
+                };
+            }
+            open.truncate(depths[span.node.index()] as usize - 1);
+            let node = tree.child(open.last().copied().unwrap_or(NodeId::ROOT), frame);
+            origins.resize(tree.tree().size(), span.node);
+            open.push(node);
+            Ok(node)
+        };
+        let mut nodes = Vec::new();
+        for thread in &trace.threads {
+            let mut placed = Vec::with_capacity(thread.spans.len());
+            for span in thread.spans.iter().rev() {
+                placed.push(place(span)?);
+            }
+            placed.reverse();
+            nodes.push(placed);
+        }
+        let stacks = Stacks::of_trace(frames, tree);
+        origins.resize(stacks.tree.size(), recorded.gap().unwrap_or(NodeId::ROOT));
+        Ok(Some(Self { labels: labels.to_vec(), stacks: Rc::new(stacks), nodes, origins }))
+    }
+}
+
+/// A frame or row for one key of a label.
+pub fn with_key(label: &str, key: &str) -> String {
+    if key.is_empty() { label.to_owned() } else { format!("{label}({key})") }
+}

@@ -1,0 +1,62 @@
+//! One pass over the selected spans, callers first, for the groupings that depend on keys.
+
+use super::filtered_profile::{FilteredProfile, clipped};
+use crate::error::Result;
+use crate::profile::{Id, KeyId, NodeId, Span};
+
+/// One span that is at least partly in the range.
+pub struct Visit<Node> {
+    /// What the walker wanted to know of its node.
+    pub node: Node,
+    pub key: KeyId,
+    /// The part of its duration that is in the range.
+    pub weight: i64,
+    /// Its whole duration, if it starts in the range.
+    pub call: Option<u64>,
+}
+
+/// `visit` is given what it returned for the span's caller, or else `outside`.
+pub fn walk<Node: Copy, State: Copy>(
+    filtered: &FilteredProfile,
+    describe: impl Fn(NodeId) -> Node,
+    outside: State,
+    mut visit: impl FnMut(Visit<Node>, State) -> Result<State>,
+) -> Result<()> {
+    // By node, less the root: one lookup then tells all about a span.
+    let depths = filtered.source.tree.depths();
+    let nodes: Vec<(u32, Node)> = filtered
+        .source
+        .tree
+        .iter()
+        .map(|(node, ..)| (depths[node.index()], describe(node)))
+        .collect();
+    let mut open = vec![outside; depths.into_iter().max().unwrap_or(0) as usize + 1];
+    for (position, thread) in filtered.threads() {
+        for chunk in thread.spans.chunks().rev() {
+            let spans = filtered.spans_in(position, chunk).rev();
+            walk_chunk(spans, filtered.range, &nodes, &mut open, &mut visit)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn walk_chunk<Node: Copy, State: Copy>(
+    spans: impl Iterator<Item = Span>,
+    range: (u64, u64),
+    nodes: &[(u32, Node)],
+    open: &mut [State],
+    visit: &mut impl FnMut(Visit<Node>, State) -> Result<State>,
+) -> Result<()> {
+    for span in spans {
+        let (depth, node) = nodes[span.node.index() - 1];
+        open[depth as usize] = if span.start < range.1 && span.end >= range.0 {
+            let weight = clipped(span.start, span.end, range);
+            let call = (span.start >= range.0).then_some(span.duration());
+            visit(Visit { node, key: span.key, weight, call }, open[depth as usize - 1])?
+        } else {
+            open[0]
+        };
+    }
+    Ok(())
+}

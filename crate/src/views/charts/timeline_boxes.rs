@@ -1,0 +1,113 @@
+//! How one profile's timeline looks, and what is said about its boxes.
+
+use super::boxes::{Boxes, LEAST_WIDTH_PX, Painted, Tip, Viewport, label};
+use super::colour;
+use super::colour::Colour;
+use super::timeline_layout::{Lane, Layout};
+use crate::error::Result;
+use crate::profile::{Id, Stacks, Unit, shorten};
+use crate::query::{CallPosition, Piece, Timeline};
+use crate::views::search::Matches;
+
+pub struct TimelineChart {
+    pub timeline: Timeline,
+    matches: Matches,
+    /// By frame after the rules, for light and dark.
+    colours: Vec<[Option<Colour>; 2]>,
+}
+
+impl TimelineChart {
+    pub fn new(timeline: Timeline) -> Self {
+        let colours = vec![[None; 2]; timeline.filtered.ruled.stacks.frames.all().len()];
+        Self { timeline, matches: Matches::default(), colours }
+    }
+
+    /// The boxes of this profile's `lanes`.
+    pub fn boxes(&mut self, viewport: &Viewport, lanes: &[Lane]) -> Result<Boxes> {
+        let Self { timeline, matches, colours } = self;
+        let filtered = &timeline.filtered;
+        let Stacks { frames, tree } = &*filtered.ruled.stacks;
+        matches.update(&viewport.search, &frames.names)?;
+        let selected = viewport.selected.as_ref().and_then(|name| frames.names.find(name));
+        let (scale, mut boxes) = (filtered.timeline_scale(), Boxes::default());
+        let is_function = filtered.filter.has_function_names(filtered.compiler().traits());
+        for lane in lanes {
+            let last =
+                (viewport.first_row + viewport.rows).saturating_sub(lane.top + 1).min(lane.rows);
+            let rows = viewport.first_row.saturating_sub(lane.top + 1)..last;
+            let narrowest = LEAST_WIDTH_PX * viewport.per_px();
+            timeline.pieces(lane.lane, rows, viewport.from..viewport.to, narrowest, |_, piece| {
+                let id = tree.label(filtered.ruled.frame_of(piece.node));
+                let (frame, name) = (&frames[id], frames.name(id));
+                let is_selected = Some(frame.name) == selected && !piece.is_merged;
+                let mut flags = Painted::flags(matches.dims(frame.name), is_selected);
+                let named = || {
+                    colour::of_name(name, &frames.names[frame.module], frame.kind, viewport.dark)
+                };
+                let mut colour =
+                    *colours[id.index()][usize::from(viewport.dark)].get_or_insert_with(named);
+                if filtered.is_waiting(piece.node) {
+                    (colour, flags) = (colour::neutral(viewport.dark), flags | Painted::WAITING);
+                }
+                flags |= u8::from(piece.is_merged) * Painted::MERGED;
+                let left_px = viewport.x_px(scale(piece.start));
+                let right_px = viewport.x_px(scale(piece.end)).max(left_px + 1.0);
+                let painted =
+                    Painted { left_px, right_px, row: lane.top + 1 + piece.row, colour, flags };
+                boxes.add(viewport, painted, |room| match piece.is_merged {
+                    true => String::new(),
+                    false => label(name, is_function, frame.kind, "", room),
+                });
+            });
+        }
+        Ok(boxes)
+    }
+
+    /// What is at a time, or failing that within `slack` of it.
+    pub fn hit(
+        &self,
+        lane: usize,
+        row: usize,
+        time: f64,
+        slack: f64,
+    ) -> Result<Option<(CallPosition, Tip)>> {
+        self.timeline.hit(lane, row, time, slack).map(|found| self.describe(found)).transpose()
+    }
+
+    /// The first match that starts after `time`, or the last that starts before it.
+    pub fn next_match(
+        &mut self,
+        search: &str,
+        time: f64,
+        forwards: bool,
+    ) -> Result<Option<(CallPosition, Tip)>> {
+        self.matches.update(search, &self.timeline.filtered.ruled.stacks.frames.names)?;
+        let found = self.timeline.next_match(|name| self.matches.has(name), time, forwards);
+        found.map(|found| self.describe(found)).transpose()
+    }
+
+    fn describe(&self, (thread, piece): (usize, Piece)) -> Result<(CallPosition, Tip)> {
+        let filtered = &self.timeline.filtered;
+        let position = CallPosition::of(filtered, thread, piece.node, piece.start, piece.end);
+        let trace = filtered.profile.trace();
+        let unit = trace.map_or(Unit::nanoseconds(), |trace| trace.unit.clone());
+        let key = filtered.compiler().short_key(&filtered.key_text(piece.key)?);
+        let step = (position.to - position.from) / 100.0;
+        let facts = [
+            ("Key", shorten(&key, 400).into_owned()),
+            (
+                if trace.is_some() { "Duration" } else { "Sampled for" },
+                unit.format_named((piece.end - piece.start) as i64),
+            ),
+            ("Start", Layout::time_text(position.from, step, unit.is_time())),
+            ("Thread", filtered.profile.threads()[thread].title()),
+            (
+                "Note",
+                if filtered.is_waiting(piece.node) { "Its own time is waiting." } else { "" }
+                    .to_owned(),
+            ),
+        ];
+        let (stacks, node) = (&filtered.ruled.stacks, filtered.ruled.frame_of(piece.node));
+        Ok((position, Tip::new(stacks.name(node), stacks.frame(node).kind, facts)))
+    }
+}

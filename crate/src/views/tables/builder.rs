@@ -1,0 +1,179 @@
+//! Makes the columns of a report's rows: one for a figure, or in a diff several.
+
+use super::cell::{Cell, percent_change, share};
+use super::table::{Column, Table};
+use crate::compilers::Phase;
+use crate::inputs::{Grouping, Role};
+use crate::profile::{NameId, capitalised};
+use crate::query::{Figure, Row};
+use crate::report::{Report, SideSums, noise};
+
+pub const PERCENT_HELP: &str =
+    "The change as a share of the base. A row on one side only is new or gone.";
+
+/// How much a diff says about a figure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Change,
+    Percent,
+    /// Also the figure on each side.
+    Full,
+}
+
+pub struct TableBuilder<'a> {
+    pub report: &'a Report,
+    pub names: Vec<NameId>,
+    pub table: Table,
+}
+
+/// `trait solving 99%, type check 1%`
+pub fn causes(row: &Row) -> String {
+    let whole = if row[Figure::Work] > 0 { row[Figure::Work] } else { row[Figure::SelfWeight] };
+    let shares = row.causes.iter().map(|(cause, weight)| (cause, share(*weight, whole)));
+    let large = shares.take(3).filter(|(_, share)| *share >= 0.5);
+    large.map(|(cause, share)| format!("{cause} {share:.0}%")).collect::<Vec<_>>().join(", ")
+}
+
+/// `New` or `Gone`, if the row is.
+fn one_sided(report: &Report, name: NameId) -> Option<Cell> {
+    report.only_side(name).map(|side| if side == Role::Base { Cell::Gone } else { Cell::New })
+}
+
+/// A table with the names of these rows, and no figures yet.
+pub fn table_builder(report: &Report, names: Vec<NameId>) -> TableBuilder<'_> {
+    let compiler = report.compiler();
+    let title = match report.query.grouping {
+        Grouping::Name if compiler.traits().has_queries => "Item".to_owned(),
+        Grouping::Item => "Source item".to_owned(),
+        Grouping::Crate => capitalised(compiler.traits().part),
+        grouping => capitalised(&grouping.word()),
+    };
+    let explain = |name: NameId| match (report.query.grouping, &report.names[name]) {
+        (Grouping::Phase, title) => {
+            Phase::with_title_or_cause(title).map_or("", Phase::help).to_owned()
+        }
+        (Grouping::Name, label) => compiler.describe(label).to_owned(),
+        _ => report.row(name).detail.clone(),
+    };
+    let rows = names
+        .iter()
+        .map(|&name| (report.names[name].to_owned(), explain(name), report.row(name).is_aside));
+    TableBuilder { table: Table::new(&report.unit, &title, rows), report, names }
+}
+
+impl TableBuilder<'_> {
+    /// Returns the first column that it added.
+    pub fn figure(
+        &mut self,
+        id: &str,
+        title: &str,
+        help: &'static str,
+        figure: Figure,
+        detail: Detail,
+    ) -> &mut Column {
+        let (report, names, first) = (self.report, &self.names, self.table.columns.len());
+        let cell =
+            |value| if figure.is_weight() { Cell::Weight(value) } else { Cell::Count(value) };
+        let values = |side: &SideSums| {
+            names.iter().map(|&name| cell(side.row(name)[figure])).collect::<Vec<_>>().into_iter()
+        };
+        let Some(base) = &report.base else {
+            self.table.add(id, title, help, values(&report.change)).is_optional = true;
+            self.table.columns[first].has_bar = figure == Figure::Sum;
+            return &mut self.table.columns[first];
+        };
+        let changes = names.iter().map(|&name| cell(report.difference(name, figure)));
+        let column = self.table.add(id, &format!("Δ {title}"), help, changes);
+        (column.is_signed, column.has_bar) =
+            (true, matches!(figure, Figure::SelfWeight | Figure::Sum));
+        if detail != Detail::Change {
+            let percent = |&name: &NameId| {
+                one_sided(report, name).unwrap_or_else(|| {
+                    percent_change(base.row(name)[figure], report.change.row(name)[figure])
+                })
+            };
+            self.table
+                .add(
+                    &format!("{id}_change_percent"),
+                    "Δ %",
+                    PERCENT_HELP,
+                    names.iter().map(percent),
+                )
+                .is_signed = true;
+        }
+        if detail == Detail::Full {
+            self.table.add(
+                &format!("{id}_base"),
+                "Base",
+                "The figure to the left, in the base.",
+                values(base),
+            );
+            self.table.add(
+                &format!("{id}_change"),
+                "Change",
+                "The figure to the left, in the change.",
+                values(&report.change),
+            );
+        }
+        // A figure's columns are shown or hidden together.
+        let is_idle =
+            report.sides().all(|side| names.iter().all(|&name| side.row(name)[figure] == 0));
+        self.table.columns[first..].iter_mut().for_each(|column| column.is_optional = is_idle);
+        &mut self.table.columns[first]
+    }
+
+    /// A diff has the change in percent instead.
+    pub fn share(&mut self, id: &str, title: &str, help: &'static str, figure: Figure) {
+        let side = &self.report.change;
+        if self.report.base.is_none() {
+            let shares = self
+                .names
+                .iter()
+                .map(|&name| Cell::Percent(share(side.row(name)[figure], side.sums.total)));
+            self.table.add(id, title, help, shares).has_bar = true;
+        }
+    }
+
+    pub fn text(
+        &mut self,
+        id: &str,
+        title: &str,
+        help: &'static str,
+        text: impl Fn(&Row) -> String,
+    ) {
+        let cells =
+            self.names.iter().map(|&name| Cell::Text(text(self.report.explaining_row(name))));
+        self.table.add(id, title, help, cells).is_optional = true;
+    }
+
+    /// Whether each row of a diff is on one side only, and whether its change is above the noise.
+    pub fn verdicts(&mut self) {
+        let report = self.report;
+        if report.base.is_none() {
+            return;
+        }
+        let status = |&name: &NameId| {
+            Cell::Text(
+                one_sided(report, name).map_or(String::new(), |it| it.text(&report.unit, false)),
+            )
+        };
+        self.table
+            .add("status", "Status", PERCENT_HELP, self.names.iter().map(status))
+            .is_for_programs = true;
+        if report.sides().all(|side| !side.runs.is_empty()) {
+            let verdict = |&name: &NameId| {
+                Cell::Text(
+                    if report.is_above_noise(name) == Some(true) { "yes" } else { "" }.to_owned(),
+                )
+            };
+            self.table.add(
+                "above_noise",
+                "Above noise",
+                noise::METHOD,
+                self.names.iter().map(verdict),
+            );
+            // It belongs beside the self figure's change and percentage.
+            self.table.columns[3..].rotate_right(1);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The view in the page's address, and the plan for it in the form that the page reads.
+
+use super::convert::{JsResult, pack};
+use crate::inputs::{EntryId, Filter, Member, Menus, Plan, Query, Selection, Side, Tab};
+use crate::profile::capitalised;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use serde::{Deserialize, Serialize};
+use std::hash::BuildHasher;
+use tsify::Tsify;
+
+/// More keys than this take too long to read, and nobody scrolls that far.
+const KEY_LIMIT: usize = 2000;
+
+/// What a link can say about a plan. An empty text is a choice that was not made.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Wanted {
+    tab: String,
+    by: String,
+    #[serde(rename = "as")]
+    several: String,
+    #[serde(rename = "crate")]
+    part: String,
+    thread: String,
+    process: String,
+    event: String,
+    from: String,
+    to: String,
+    split: Vec<String>,
+    rules: String,
+    normalize: bool,
+    whole_keys: bool,
+    recursive: bool,
+}
+
+/// Anyone can write a link, so a word that means nothing is a choice that was not made.
+fn word<T: DeserializeOwned>(text: &str) -> Option<T> {
+    T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(text)).ok()
+}
+
+impl From<Wanted> for Selection {
+    fn from(wanted: Wanted) -> Self {
+        let chosen = |text: String| Some(text).filter(|text| !text.is_empty());
+        let range = wanted.from.parse::<f64>().ok().zip(wanted.to.parse::<f64>().ok());
+        let (from, to) =
+            range.filter(|&(from, to)| from >= 0.0 && from < to && to.is_finite()).unzip();
+        let filter = Filter {
+            thread: chosen(wanted.thread),
+            process: chosen(wanted.process),
+            event: chosen(wanted.event),
+            from,
+            to,
+            build_started_us: None,
+            split: wanted.split,
+            rules: wanted.rules,
+        };
+        Self {
+            tab: word(&wanted.tab),
+            grouping: word(&wanted.by).unwrap_or_default(),
+            filter,
+            part: chosen(wanted.part),
+            several: word(&wanted.several),
+            normalize: wanted.normalize,
+            whole_keys: wanted.whole_keys,
+            key_limit: Some(KEY_LIMIT),
+            recursive_only: wanted.recursive,
+            with_percentiles: false,
+        }
+    }
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct PageMember {
+    id: EntryId,
+    title: String,
+    symbols: Option<EntryId>,
+    build_started_us: Option<u64>,
+    records: u64,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct PageSides {
+    base: Vec<PageMember>,
+    change: Vec<PageMember>,
+    /// For the viewer.
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array")]
+    packed: Vec<u8>,
+    /// The same while the sides are.
+    key: String,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct PagePlan {
+    sides: PageSides,
+    tab: Tab,
+    query: Query,
+    /// The query for a table as CSV or JSON, which has the columns that the command line gives.
+    export_query: Query,
+    question: Option<String>,
+    /// What the view names, but these files lack.
+    unmatched: Vec<String>,
+    menus: Menus,
+    /// What one part of a build is called.
+    part_label: String,
+    is_timed: bool,
+}
+
+impl PagePlan {
+    pub fn new(plan: Plan, selection: &Selection) -> JsResult<Self> {
+        let members = |side: &Side| {
+            let member = |(member, title): (&Member, &String)| PageMember {
+                id: member.id,
+                title: title.clone(),
+                symbols: member.symbols,
+                build_started_us: side.build_started_us,
+                records: member.records,
+            };
+            side.members().zip(side.titles()).map(member).collect()
+        };
+        let export_query = plan.export_query(selection);
+        let Plan { sides, tab, query, question, unmatched, menus, .. } = plan;
+        let packed = pack(&sides)?;
+        let key = foldhash::quality::FixedState::default().hash_one(&packed).to_string();
+        Ok(Self {
+            sides: PageSides {
+                base: sides.base.as_ref().map_or(Vec::new(), members),
+                change: members(&sides.change),
+                packed,
+                key,
+            },
+            tab,
+            query,
+            export_query,
+            question,
+            unmatched: unmatched.into_iter().map(|error| error.message).collect(),
+            menus,
+            part_label: capitalised(sides.traits.compiler().part),
+            is_timed: sides.traits.is_timed,
+        })
+    }
+}

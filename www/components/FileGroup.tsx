@@ -1,0 +1,134 @@
+// The card of one recording, or of repeated runs of it.
+import type { VNode } from "preact";
+import { assign, chooseSymbols, closeEntries, showOnly } from "../state/files.ts";
+import { attempt } from "../state/messages.ts";
+import type {
+  EntryId,
+  ListedGroup,
+  ListedProfile,
+  ListedSymbols,
+  Listing,
+  Role,
+} from "../wasm/selftime.js";
+import { Close, Name, Prose } from "./parts.tsx";
+
+/** More profiles than this are listed only on request. */
+const MOST_UNFOLDED = 6;
+
+interface RolesProps {
+  ids: EntryId[];
+  name: string;
+  role: Role | undefined;
+  /** A whole group takes a role alone, and one of its files in addition. */
+  isGroup?: boolean;
+}
+
+function Roles({ ids, name, role: held, isGroup = false }: RolesProps): VNode {
+  return (
+    <span class="roles">
+      {(["base", "change"] as const).map((role) => (
+        <button
+          key={role}
+          type="button"
+          class={role}
+          aria-pressed={role === held}
+          aria-label={`${role}: ${name}`}
+          onClick={() => assign(ids, role === held ? undefined : role, isGroup)}
+        >
+          {role}
+        </button>
+      ))}
+      {isGroup && !held && (
+        <button type="button" aria-label={`Show ${name} by itself`} onClick={() => showOnly(ids)}>
+          Show
+        </button>
+      )}
+    </span>
+  );
+}
+
+interface ProfileProps {
+  profile: ListedProfile;
+  maps: ListedSymbols[];
+}
+
+function SymbolsChoice({ profile, maps }: ProfileProps): VNode {
+  if (maps.length === 0) {
+    return (
+      <p class="notice">
+        Functions show as ids. For names, drop the instrumented program or its YAML map.
+      </p>
+    );
+  }
+  const chosen = maps.findIndex(({ id }) => JSON.stringify(id) === JSON.stringify(profile.symbols));
+  const choose = (position: string): void =>
+    attempt(async () => chooseSymbols(profile.id, maps[Number(position)]?.id));
+  return (
+    <label class="field">
+      Names from
+      <select value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
+        <option value={-1}>nothing</option>
+        {maps.map((map, position) => (
+          <option key={JSON.stringify(map.id)} value={position}>
+            {map.name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function Notes({ profile, maps }: ProfileProps): VNode {
+  const { leftOut, losses, remarks } = profile;
+  if (leftOut) return <p class="muted left-out">Left out. {leftOut}</p>;
+  return (
+    <>
+      {[...(losses.length > 0 ? ["Incomplete recording."] : []), ...new Set(remarks)].map(
+        (text) => (
+          <p class="notice" key={text}>
+            <Prose text={text} />
+          </p>
+        ),
+      )}
+      {profile.needsSymbols && <SymbolsChoice profile={profile} maps={maps} />}
+    </>
+  );
+}
+
+export function FileGroup({ group, listing }: { group: ListedGroup; listing: Listing }): VNode {
+  const { title, about, role, note, profiles } = group;
+  const ids = profiles.map(({ id }) => id);
+  const leftOut = profiles.filter((profile) => profile.leftOut).length;
+  // With nothing to compare it with, a role would only puzzle.
+  const isAllShown = listing.groups.length === 1 && role === "change";
+  const [only] = profiles.length === 1 ? profiles : [];
+  return (
+    <li class="card">
+      <div class="line">
+        <Name text={title} />
+        <Close label={`Close ${title}`} onClick={() => closeEntries(ids)} />
+      </div>
+      <p class="muted">{about}</p>
+      {!isAllShown && <Roles ids={ids} name={title} role={role} isGroup />}
+      {note && <p class="notice">{note}</p>}
+      {only ? (
+        <Notes profile={only} maps={listing.symbols} />
+      ) : (
+        <details open={profiles.length <= MOST_UNFOLDED}>
+          <summary>
+            {profiles.length} profiles{leftOut > 0 && `, ${leftOut} left out`}
+          </summary>
+          {profiles.map((profile) => (
+            <div class="member" key={JSON.stringify(profile.id)}>
+              <div class="line">
+                <Name text={profile.shortName} title={profile.name} />
+                <Roles ids={[profile.id]} name={profile.name} role={profile.role} />
+              </div>
+              <Notes profile={profile} maps={listing.symbols} />
+            </div>
+          ))}
+        </details>
+      )}
+    </li>
+  );
+}

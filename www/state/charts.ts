@@ -1,0 +1,48 @@
+// What the chart and the timeline ask for.
+import { viewer } from "../engine/pool.ts";
+import { type Target, Timelines } from "../engine/timelines.ts";
+import type { BarInfo, Boxes, ChartView, Locator, Tick, Tip, Viewport } from "../wasm/selftime.js";
+import type { Plan } from "./plan.ts";
+
+export type { Target };
+
+export function chartRows(chart: ChartView): Promise<number> {
+  return viewer((viewer) => viewer.chartRows(chart));
+}
+
+export function chartBoxes(chart: ChartView, viewport: Viewport): Promise<Boxes> {
+  return viewer((viewer) => viewer.chartBoxes(chart, viewport));
+}
+
+export function chartBar(chart: ChartView, locator: Locator): Promise<BarInfo | undefined> {
+  return viewer((viewer) => viewer.chartBar(chart, locator));
+}
+
+export function chartTip(
+  chart: ChartView,
+  position: number,
+  row: number,
+): Promise<Tip | undefined> {
+  return viewer((viewer) => viewer.chartTip(chart, position, row));
+}
+
+export function chartMatched(chart: ChartView, search: string): Promise<string> {
+  return viewer((viewer) => viewer.chartMatched(chart, search));
+}
+
+export function timelinesOf({ sides, query }: Plan): Timelines {
+  return new Timelines(sides, query.filter);
+}
+
+export function axisTicks(
+  from: number,
+  to: number,
+  widthPx: number,
+  isTimed: boolean,
+): Promise<Tick[]> {
+  return viewer((viewer) => viewer.ticks(from, to, widthPx, isTimed));
+}
+
+export function rangeText([from, to]: [number, number], isTimed: boolean): Promise<string> {
+  return viewer((viewer) => viewer.rangeText(from, to, isTimed));
+}

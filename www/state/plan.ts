@@ -1,0 +1,50 @@
+// What the planner says of the open files and the view, as values that the page follows.
+import { computed } from "@preact/signals";
+import { openFiles } from "../engine/loads.ts";
+import type { Member, Sides } from "../engine/members.ts";
+import type { Listing, PageMember, PagePlan, Query, Wanted } from "../wasm/selftime.js";
+import { planner } from "./planner.ts";
+import { view } from "./view.ts";
+
+export interface Plan extends PagePlan {
+  sides: Sides;
+}
+
+/** As text, so that a search or a selection makes no new plan. */
+const wanted = computed((): string => {
+  const { search, sort, select, zoom, inverted, selfColours, base, change, ...rest } = view.value;
+  return JSON.stringify(rest satisfies Wanted);
+});
+
+const wantedForListing = computed(() => JSON.stringify({ as: view.value.as, tab: view.value.tab }));
+
+export const listing = computed((): Listing | undefined =>
+  planner()?.listing(JSON.parse(wantedForListing.value)),
+);
+
+/** Nothing while no profile has a role. */
+export const plan = computed((): Plan | undefined => {
+  const made = planner()?.plan(JSON.parse(wanted.value));
+  if (!made) return undefined;
+  const withSymbols = (member: PageMember): Member => ({
+    ...member,
+    packedSymbols: () => member.symbols && planner()?.symbols(member.symbols),
+  });
+  const { base, change, key, packed } = made.sides;
+  // A file that is read again may answer differently.
+  const readings = [...base, ...change].map(({ id }) => openFiles.get(id.file)?.readings);
+  const sides = { base: base.map(withSymbols), change: change.map(withSymbols), packed };
+  return { ...made, sides: { ...sides, key: `${key} ${readings}` } };
+});
+
+export const isDiff = computed(() => Boolean(plan.value?.sides.base.length));
+
+export const range = computed((): [number, number] | undefined => {
+  const { from, to } = plan.value?.query.filter ?? {};
+  return from === undefined || to === undefined ? undefined : [from, to];
+});
+
+/** The plan's filter and options, for another view than its tab. */
+export function queryFor({ query }: Plan, changes: Query): Query {
+  return { ...query, stacks: false, latency: undefined, ...changes };
+}

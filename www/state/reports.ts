@@ -1,0 +1,49 @@
+// What the views ask of a report.
+import { ask } from "../engine/members.ts";
+import { viewer, viewerGeneration } from "../engine/pool.ts";
+import { type Report, report, reportKey } from "../engine/reports.ts";
+import type { Histogram, Overview, Query, ShownRow, TableView, Window } from "../wasm/selftime.js";
+import type { Plan } from "./plan.ts";
+
+export type { Report };
+
+/** When it changes, every answer has to be asked for again. */
+export const generation = viewerGeneration;
+
+/** The same while the report is. */
+export function keyOf({ sides }: Plan, query: Query): string {
+  return reportKey(sides, query);
+}
+
+export function reportOf({ sides }: Plan, query: Query): Promise<Report> {
+  return report(sides, query);
+}
+
+export function overviewOf({ id }: Report): Promise<Overview> {
+  return viewer((viewer) => viewer.overview(id));
+}
+
+export function rowsOf(table: TableView, first: number, count: number): Promise<Window> {
+  return viewer((viewer) => viewer.rows(table, first, count));
+}
+
+export function positionOf(table: TableView, name: string): Promise<number | undefined> {
+  return viewer((viewer) => viewer.rowOf(table, name));
+}
+
+export async function rowNamed(table: TableView, name: string): Promise<ShownRow | undefined> {
+  const position = await positionOf(table, name);
+  return position === undefined ? undefined : (await rowsOf(table, position, 1)).rows[0];
+}
+
+/** The calls of one name in the change. */
+export async function histogramOf({ sides }: Plan, query: Query, name: string): Promise<Histogram> {
+  const calls = await Promise.all(
+    sides.change.map((member) =>
+      ask(member, query.filter, (store, filter) =>
+        store.calls(member.id, { ...query, filter }, name),
+      ),
+    ),
+  );
+  return viewer((viewer) => viewer.histogram(calls));
+}

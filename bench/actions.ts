@@ -83,7 +83,9 @@ export async function actions(browser: Browser, wanted: RegExp): Promise<void> {
     };
     await timeAll(ALONE);
     await timeAction(page, go("tab=summary"));
-    await timePick(page, [input()], `document.querySelector("[title^=Swap]")`);
+    // A copy counts once, unless it is made the base by hand.
+    await timePick(page, [input()], `document.querySelector(".card + .card")`);
+    await page.click(".card + .card .roles .base");
     await settle(page);
     await timeAll(COMPARED);
     await page.close();

@@ -119,6 +119,20 @@ describe("files", () => {
     await user.sees(".chip", "hide typeck_root");
   });
 
+  test("a panic shows its own message", async () => {
+    const user = await visit([kiln]);
+    // No input is known to cause one, so a worker is asked for more memory than has an address.
+    const argumentList = [{ type: "RAW", value: 4000 }];
+    const data = { id: "", type: "APPLY", path: ["touchMemory"], argumentList };
+    await user.page.workers()[1].evaluate((data) => {
+      dispatchEvent(new MessageEvent("message", { data }));
+    }, data);
+    await user.sees(".problem", "This is a fault in selftime");
+    await user.sees(".problem", "capacity overflow");
+    await user.click("Retry");
+    await user.sees(".facts", "6.900 s");
+  });
+
   test("a log recorded just now, with its program", {
     skip: !clang && "clang is not installed",
   }, async () => {

@@ -208,7 +208,7 @@ export const SETS = [
   {
     title: "clang traces of two sources",
     drop: [sources("a.json"), sources("b.json")],
-    shows: ["2 source files, added", "9.00 ms"],
+    shows: ["2 files, added", "9.00 ms"],
   },
   ...perfDiffs(),
   { title: "a build in which one crate has keys", drop: partlyKeyed, shows: ["2 crates, added"] },

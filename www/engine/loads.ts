@@ -13,6 +13,7 @@ export interface Picked {
   file: File;
   /** The side that a link names for it. */
   side?: Role;
+  isExample?: boolean;
 }
 
 export interface OpenFile extends Picked {

@@ -65,11 +65,12 @@ async function readAll(files: OpenFile[], done: (read: OpenFile[]) => void): Pro
 /** Opens what was given together. */
 export function open(picked: Picked[]): Promise<void> {
   const files = picked.map(addFile);
-  const describe = ({ id, path, side, file, described }: OpenFile): ReadFile => ({
+  const describe = ({ id, path, side, isExample, file, described }: OpenFile): ReadFile => ({
     id,
     batch: files[0]?.id ?? id,
     path,
     isFound: path !== file.name,
+    isExample,
     side,
     size: file.size,
     modifiedMs: file.lastModified,

@@ -25,7 +25,8 @@ export function openPicked(files: Iterable<File>): void {
 }
 
 export function openExample(): void {
-  openPicked([EXAMPLES.before(), EXAMPLES.after()]);
+  const files = [EXAMPLES.before(), EXAMPLES.after()];
+  attempt(() => open(files.map((file) => ({ ...pick(file), isExample: true }))));
 }
 
 async function fetchFile(link: string, side: Role): Promise<Picked> {

@@ -81,6 +81,8 @@ pub struct OpenedFile {
     pub path: String,
     /// It was found in a folder, so the user may not have meant it.
     pub is_found: bool,
+    /// It is the page's example, which gives way to whatever is opened next.
+    pub is_example: bool,
     /// The side that the user named for it.
     pub side: Option<Role>,
     pub size: u64,

@@ -128,16 +128,21 @@ fn group_family(profiles: &[OpenProfile], repeats: &mut Vec<Repeat>) -> Grouped 
         return Grouped::single(&profiles);
     }
     let split = split_incremental(&profiles);
-    let mut grouped = match (&children[..], split) {
-        ([first, second], _) if are_comparable(first, second) => match is_base(first, second) {
+    let are_two = |first: &[OpenProfile], second: &[OpenProfile]| {
+        // Two files that differ in this way are told apart by it, not by their age.
+        let is_split = split.is_some() && profiles.len() == 2;
+        are_comparable(first, second) && !is_split
+    };
+    let mut grouped = match (&children[..], &split) {
+        ([first, second], _) if are_two(first, second) => match is_base(first, second) {
             true => Grouped::diff(first, second),
             false => Grouped::diff(second, first),
         },
         (_, Some([clean, incremental])) => {
-            let mut grouped = Grouped::diff(&clean, &incremental);
-            let whole = Group::of(&profiles).title;
-            grouped.groups[0].title = format!("{whole} (clean build)");
-            grouped.groups[1].title = format!("{whole} (incremental build)");
+            let mut grouped = Grouped::diff(clean, incremental);
+            for (group, kind) in grouped.groups.iter_mut().zip(["clean", "incremental"]) {
+                group.title = format!("{} ({kind} build)", group.title);
+            }
             grouped
         }
         _ => return Grouped::single(&profiles),

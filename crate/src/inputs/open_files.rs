@@ -203,7 +203,7 @@ impl Inputs {
             true => roles_of(&groups[0].members, &groups[1].members),
             false => roles_of(&[], &groups[0].members),
         };
-        if !is_diff && !self.shown()[0].is_empty() {
+        if !is_diff && self.shown()[0].iter().any(|base| !base.entry.file.is_example) {
             groups[0].note = Some("It is no part of the diff that was open.".to_owned());
             return SideChange::Unchanged;
         }

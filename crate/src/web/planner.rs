@@ -16,6 +16,7 @@ pub struct ReadFile {
     batch: u32,
     path: String,
     is_found: bool,
+    is_example: Option<bool>,
     side: Option<Role>,
     size: f64,
     modified_ms: Option<f64>,
@@ -45,12 +46,19 @@ impl Planner {
     }
 
     pub fn open(&mut self, files: Vec<Ts<ReadFile>>) -> JsResult<Ts<Opening>> {
-        let opened =
-            |ReadFile { id, batch, path, is_found, side, size, modified_ms, described }| {
-                let (size, modified_ms) = (size as u64, modified_ms.map(|ms| ms as u64));
-                let entries = postcard::from_bytes(&described)?;
-                Ok(OpenedFile { id, batch, path, is_found, side, size, modified_ms, entries })
-            };
+        let opened = |file: ReadFile| {
+            Ok(OpenedFile {
+                id: file.id,
+                batch: file.batch,
+                path: file.path,
+                is_found: file.is_found,
+                is_example: file.is_example.unwrap_or_default(),
+                side: file.side,
+                size: file.size as u64,
+                modified_ms: file.modified_ms.map(|ms| ms as u64),
+                entries: postcard::from_bytes(&file.described)?,
+            })
+        };
         to_js(self.0.open(all_from_js(&files)?.into_iter().map(opened).collect::<JsResult<_>>()?))
     }
 

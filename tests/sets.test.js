@@ -7,7 +7,7 @@ import { selftime } from "./command.js";
 import { folder, partlyKeyed, perf, SETS, stacks } from "./sets.js";
 import { fixture, kiln, shop, useBrowser } from "./support.js";
 
-const singleFiles = ["folded", "perf", "reported", "rustc", "xray"].flatMap((kind) =>
+const singleFiles = readdirSync(fixture("")).flatMap((kind) =>
   readdirSync(fixture(kind), { withFileTypes: true })
     .filter((entry) => entry.isFile() && !/expect|^workload/.test(entry.name))
     .map((entry) => fixture(`${kind}/${entry.name}`)),

@@ -61,7 +61,7 @@ pub fn accounts(report: &Report, symbols: &Symbols) -> Vec<Account> {
     };
     let mut accounts: Vec<Account> =
         report.listed().map(account).filter(|account| account.count > 0).collect();
-    accounts.sort_by_key(|account| account.id);
+    accounts.sort_by_cached_key(|account| account.id);
     accounts
 }
 

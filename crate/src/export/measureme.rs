@@ -77,7 +77,7 @@ fn difference(report: &Report, base: &SideSums) -> Value {
         .iter()
         .for_each(|(label, size)| *sizes.entry(label.clone()).or_default() -= size);
     let mut sizes: Vec<_> = sizes.into_iter().collect();
-    sizes.sort_by_key(|(_, change)| std::cmp::Reverse(*change));
+    sizes.sort_by_cached_key(|(_, change)| std::cmp::Reverse(*change));
     json!({
         "query_data": labels(report).map(query).collect::<Vec<_>>(),
         "artifact_sizes": sizes.iter().map(|(label, change)| json!({ "label": label, "size_change": change })).collect::<Vec<_>>(),

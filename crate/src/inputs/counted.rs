@@ -109,7 +109,9 @@ impl<'a> Counted<'a> {
         {
             parts = vec![self.profiles.clone()];
         }
-        parts.iter_mut().for_each(|runs| runs.sort_by_key(|it| it.outline.origin.started_us));
+        parts
+            .iter_mut()
+            .for_each(|runs| runs.sort_by_cached_key(|it| it.outline.origin.started_us));
         parts
     }
 }

@@ -16,7 +16,7 @@ pub fn shared_events(profiles: &[OpenProfile]) -> Vec<Choice> {
     let mut events: Vec<(u64, &str)> =
         shared.map(|event| (samples(&event.name), &*event.name)).collect();
     // By name too, so that swapping the sides changes nothing.
-    events.sort_by_key(|&(samples, name)| {
+    events.sort_by_cached_key(|&(samples, name)| {
         (std::cmp::Reverse(samples), if profiles.len() > 1 { name } else { "" })
     });
     let choice = |(samples, name): (u64, &str)| Choice {

@@ -68,7 +68,7 @@ fn children<'a>(
     };
     let mut all = group_by(profiles.iter().copied(), child);
     let role = |child: &[OpenProfile]| named_role(&child[0].name[root..]);
-    all.sort_by_key(|child| role(child).is_none());
+    all.sort_by_cached_key(|child| role(child).is_none());
     let mut kept = Vec::new();
     for equal in group_by(all, |child| fingerprints(child)) {
         let (original, mut roles) = (equal[0][0].id, Vec::new());
@@ -120,7 +120,7 @@ fn group_family(profiles: &[OpenProfile], repeats: &mut Vec<Repeat>) -> Grouped 
     let root = common_folder(profiles.iter().map(|it| it.name));
     let children = children(profiles, root.len(), repeats);
     let mut profiles = children.concat();
-    profiles.sort_by_key(|profile| profile.id);
+    profiles.sort_by_cached_key(|profile| profile.id);
     if let Some(grouped) = named_sides(&profiles, root.len()) {
         return grouped;
     }
@@ -187,7 +187,7 @@ pub fn group(profiles: &[OpenProfile]) -> Grouped {
             _ => (&members[0], group_family(members, &mut repeats)),
         })
         .collect();
-    all.sort_by_key(|(first, grouped)| (first.outline.origin.derived, !grouped.is_diff));
+    all.sort_by_cached_key(|(first, grouped)| (first.outline.origin.derived, !grouped.is_diff));
 
     let mut all = all.into_iter();
     let Some((shown, mut grouped)) = all.next() else {

@@ -232,7 +232,7 @@ impl Inputs {
     /// closed now as a whole.
     pub fn close(&mut self, ids: &[EntryId]) -> Vec<u32> {
         let batch_of = |id: &EntryId| Some(self.files.get(&id.file)?.batch);
-        let mut batches: BTreeSet<u32> = ids.iter().filter_map(batch_of).collect();
+        let mut batches: foldhash::HashSet<u32> = ids.iter().filter_map(batch_of).collect();
         self.closed.extend(ids);
         for entry in self
             .entries()

@@ -79,7 +79,7 @@ pub struct Trace {
 impl Trace {
     pub fn new(unit: Unit, mut threads: Vec<Thread>) -> Result<Self> {
         threads.retain(|thread| !thread.spans.is_empty());
-        threads.sort_by_key(|thread| thread.start);
+        threads.sort_by_cached_key(|thread| thread.start);
         let start = threads.first().map_or(0, |thread| thread.start);
         let end = threads.iter().map(|thread| thread.end).max().unwrap_or(0);
         let weights = threads.iter().map(|thread| thread.duration_sum.max(thread.end - start));

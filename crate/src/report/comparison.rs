@@ -81,7 +81,7 @@ impl Report {
             side.runs.iter_mut().for_each(|run| run.resize(self.names.len(), 0));
             for row in &mut side.sums.rows {
                 row.take_percentiles();
-                row.causes.sort_by_key(|cause| std::cmp::Reverse(cause.1));
+                row.causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.1));
                 // Without stacks there is only measureme's way of counting, so all have to use it.
                 if !self.inputs.traits.has_stacks {
                     row[Figure::Total] = row[Figure::NestedTotal];

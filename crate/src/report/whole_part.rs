@@ -28,7 +28,7 @@ pub fn as_part_row(answer: &Aggregate, title: &str, member: &Member, traits: Tra
         builder.stack([title, name], row[Figure::SelfWeight]);
         causes.extend((!row.is_aside).then(|| (name.to_owned(), row[Figure::SelfWeight])));
     }
-    causes.sort_by_key(|cause| std::cmp::Reverse(cause.1));
+    causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.1));
     causes.truncate(20);
     let row = builder.row(title);
     (row[Figure::SelfWeight], row.causes) = (sums.total, causes);

@@ -67,7 +67,7 @@ pub fn overview(report: &Report) -> Overview {
     let work = report.sides().map(SideSums::work).max().unwrap_or(0);
     let mut names = report.ranked(weighed(report));
     if report.query.grouping == Grouping::Phase {
-        names.sort_by_key(|&name| {
+        names.sort_by_cached_key(|&name| {
             Phase::with_title_or_cause(&report.names[name])
                 .map_or(usize::MAX, |phase| phase as usize)
         });

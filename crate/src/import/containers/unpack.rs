@@ -8,6 +8,11 @@ use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek};
 use std::rc::Rc;
 
+/// With one type of reader, the page has one copy of the zip library.
+trait ReadSeek: Read + Seek {}
+
+impl<T: Read + Seek> ReadSeek for T {}
+
 pub enum Input<'a> {
     File(Rc<dyn Source>),
     /// Can be read only once.
@@ -133,10 +138,10 @@ impl Unpacker<'_, '_> {
             Some(Container::Zip) => match file {
                 Some(file) => self.zip(
                     name,
-                    BufReader::with_capacity(1 << 18, SourceReader::new(file)),
+                    &mut BufReader::with_capacity(1 << 18, SourceReader::new(file)),
                     depth,
                 )?,
-                None => self.zip(name, io::Cursor::new(read_whole(&mut reader)?), depth)?,
+                None => self.zip(name, &mut io::Cursor::new(read_whole(&mut reader)?), depth)?,
             },
             None => {
                 (self.read_bare)(&Head::new(&head), &mut reader)?;
@@ -200,7 +205,7 @@ impl Unpacker<'_, '_> {
         Ok(())
     }
 
-    fn zip(&mut self, name: &str, reader: impl Read + Seek, depth: usize) -> Result<()> {
+    fn zip(&mut self, name: &str, reader: &mut dyn ReadSeek, depth: usize) -> Result<()> {
         let mut archive = zip::ZipArchive::new(reader).map_err(broken_archive)?;
         let before = self.entries.len();
         for index in 0..archive.len() {

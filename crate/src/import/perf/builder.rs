@@ -167,7 +167,7 @@ impl Decoder for Scanner<Builder> {
                 "No call stacks were recorded, so this is a flat profile. `perf record -g` records them.",
             ));
         }
-        events.sort_by_key(|event| std::cmp::Reverse(event.samples.len()));
+        events.sort_by_cached_key(|event| std::cmp::Reverse(event.samples.len()));
         let leaders = threads.iter().filter(|thread| thread.id == thread.process);
         let process_names: HashMap<String, String> =
             leaders.map(|thread| (thread.process.clone(), thread.name.clone())).collect();

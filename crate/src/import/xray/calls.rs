@@ -228,7 +228,7 @@ impl Calls {
     fn describe_exit(&self, function: u32, tick: u64) -> String {
         let mut others: Vec<&Stack> =
             self.others.values().filter(|stack| !stack.open.is_empty()).collect();
-        others.sort_by_key(|stack| stack.id);
+        others.sort_by_cached_key(|stack| stack.id);
         let stacks: Vec<String> =
             [&self.current].into_iter().chain(others).take(16).map(Stack::describe).collect();
         let (name, id) = (Symbols::placeholder(function), self.current.id);
@@ -259,7 +259,7 @@ impl Calls {
 
     pub fn finish(mut self, ticks_per_second: u64, mut notices: Vec<Notice>) -> Result<Content> {
         let mut stacks: Vec<Stack> = self.others.into_values().chain([self.current]).collect();
-        stacks.sort_by_key(|stack| stack.id);
+        stacks.sort_by_cached_key(|stack| stack.id);
         self.finished.extend(stacks.into_iter().map(Stack::finish));
         let mut trace = Trace::new(Unit::ticks(ticks_per_second), self.finished)?;
         if trace.threads.is_empty() {

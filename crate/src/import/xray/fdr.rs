@@ -211,7 +211,7 @@ impl Decoder for Fdr {
                 None => broken(&buffer, 0),
             }
         }
-        ordered.sort_by_key(|(preamble, _)| preamble.first_tick);
+        ordered.sort_by_cached_key(|(preamble, _)| preamble.first_tick);
         for (preamble, buffer) in ordered {
             calls.on_thread(preamble.thread, preamble.process);
             let (mut progress, mut tick) = (Progress::More(0), preamble.first_tick);

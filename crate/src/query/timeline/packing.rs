@@ -18,7 +18,7 @@ pub type AnyTrack = Track<TrackContent>;
 pub fn pack(filtered: &FilteredProfile, mut tracks: Vec<AnyTrack>) -> Vec<Vec<AnyTrack>> {
     let threads = filtered.profile.threads();
     tracks.retain(|track| track.depth > 0);
-    tracks.sort_by_key(|track| track.start);
+    tracks.sort_by_cached_key(|track| track.start);
     let shares = |track: &AnyTrack| {
         tracks.len() > 24 || filtered.phases().is_some() && threads[track.thread].name.is_empty()
     };

@@ -261,7 +261,7 @@ impl Icicle {
             return Ok(pick(leaves.len()).map(|index| leaves[index]));
         }
         let mut nodes = self.matched_nodes();
-        nodes.sort_by_key(|(_, weights)| -weights[2]);
+        nodes.sort_by_cached_key(|(_, weights)| -weights[2]);
         let report = self.report.clone();
         Ok(pick(nodes.len()).map(|index| {
             let tree = &report.stacks.tree;

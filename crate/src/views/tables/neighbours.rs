@@ -30,7 +30,7 @@ pub fn table(report: &Report, name: &str, callers: bool) -> Table {
         ))
     };
     let mut rows: Vec<(NameId, i64)> = after.iter().enumerate().filter_map(row).collect();
-    rows.sort_by_key(|&(name, weight)| (!weight.unsigned_abs(), &report.names[name]));
+    rows.sort_by_cached_key(|&(name, weight)| (!weight.unsigned_abs(), &report.names[name]));
 
     let names = rows.iter().map(|row| (report.names[row.0].to_owned(), String::new(), false));
     let mut table = Table::new(&report.unit, if callers { "Caller" } else { "Callee" }, names);

@@ -13,7 +13,7 @@ pub fn table(report: &Report) -> Result<Table> {
     let Some(mut spreads) = spreads.filter(|_| !report.change.runs.is_empty()) else {
         fail!(Unavailable, "There are no repeated runs here.");
     };
-    spreads.sort_by_key(|(name, spread)| {
+    spreads.sort_by_cached_key(|(name, spread)| {
         (report.row(*name).is_aside, spread.min - spread.max, &report.names[*name])
     });
     let mut table = table_builder(report, spreads.iter().map(|it| it.0).collect()).table;

@@ -17,6 +17,7 @@ const FILE = {
   batch: 0,
   path: "",
   isFound: false,
+  isExample: false,
   side: undefined,
   size: 0,
   modifiedMs: undefined,

@@ -28,7 +28,7 @@ describe("files", () => {
     await user.choose("By", "crate");
     assert.deepEqual(
       (await user.rows()).map((row) => row[0]),
-      ["Crate", "shop", "till"],
+      ["Crate", "shop", "till", "(waiting)", "(profiler overhead)", "(between events)"],
     );
     await user.choose("Crate", "till");
     await user.sees(".command-line", "--crate-name till");

@@ -68,13 +68,13 @@ for (const name of ["chromium", "firefox"]) {
       const user = await visit([kiln]);
       await user.click("Chart");
       await user.page.mouse.move(...(await user.at(0.3, 3)));
-      await user.sees(".tooltip", "evaluate_obligationTotal4.500 s (65.22% of all)");
+      await user.sees(".tooltip", "evaluate_obligationTotal4.500 s (65.22% of the total)");
       await user.page.mouse.click(...(await user.at(0.3, 2)), { count: 2 });
       await user.sees(".breadcrumb", "allanalysistypeck");
       await user.sees("[aria-label=Callees]", "evaluate_obligation4.510 s");
       await user.click("all");
       await user.type("input[type=search]", "LINK");
-      await user.sees(".status", "Matched: 200.00 ms (2.90% of all)");
+      await user.sees(".status", "Matched: 200.00 ms (2.90% of the total)");
       await user.choose("Thread", "2");
       await user.sees(".facts", "700.00 ms");
       await user.choose("Thread", "");
@@ -85,7 +85,7 @@ for (const name of ["chromium", "firefox"]) {
       await user.press(...Array(10).fill("Backspace"));
       await user.sees(".kept", "71.0% of the total is left");
       await user.page.mouse.move(...(await user.at(0.99, 1)));
-      await user.sees(".tooltip", "analysisTotal4.900 s (100.00% of all)");
+      await user.sees(".tooltip", "analysisTotal4.900 s (100.00% of the total)");
     });
 
     test("perf text: events, kinds and modules", async () => {

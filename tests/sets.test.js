@@ -37,7 +37,7 @@ describe("page and command line", () => {
       const groupings = await user.page.$$eval("select[name=By] option", (all) =>
         all.map((option) => option.value),
       );
-      for (const by of groupings.filter((by) => !["name", "key"].includes(by))) {
+      for (const by of groupings.filter((by) => by !== "name")) {
         await user.choose("By", by);
         assert.equal(await csvOn(user), csvOf(...command, "--by", by), `by ${by}`);
       }

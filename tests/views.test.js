@@ -90,7 +90,7 @@ describe("views", () => {
     await user.type("input[type=search]", "/^_int_free$/");
     assert.match(
       await user.download("Export", "Table as CSV"),
-      /^name,self,self_percent,total,total_percent\n_int_free,\d+,[\d.,]+\n$/,
+      /^name,self,self_percent,total,total_percent,unit,per_second\n_int_free,\d+,[\d.,]+samples,\n$/,
     );
     await user.click("Chart");
     assert.match(await user.download("Export", "Chart as SVG"), /^<svg.*rustc_codegen_cranelift/s);

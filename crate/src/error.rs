@@ -7,6 +7,8 @@ use std::{fmt, io};
 pub enum ErrorKind {
     /// The file is of no format that selftime reads.
     NotAProfile,
+    /// It may hold a profile, but in a form that selftime does not read, or none of it has arrived.
+    Unsupported,
     /// A program that gives no names: it is not instrumented, not linked, or damaged.
     NoSymbols,
     /// The file has no bytes, or only blanks.

@@ -1,10 +1,11 @@
 //! Text in, reports out, for the unit tests and the test suite alike.
 
+use selftime::export;
 use selftime::import::{Content, Entry, ImportOptions, Opened};
-use selftime::inputs::{Described, Description, importer};
+use selftime::inputs::{Described, Description, Grouping, Plan, importer};
 use selftime::inputs::{Filter, Inputs, OpenedFile, Outline, Query, Role, Selection, Sides};
 use selftime::query::LoadedProfile;
-use selftime::{export, report::Report};
+use selftime::report::{Report, choose_keys};
 use std::rc::Rc;
 
 pub struct Loaded {
@@ -45,29 +46,57 @@ pub fn load(bytes: impl AsRef<[u8]>) -> Loaded {
     only_profile(entries("input", bytes.as_ref(), &[1 << 20]))
 }
 
-/// The sides of one profile, or of a base and a change.
-pub fn sides(outlines: &[&Outline]) -> Sides {
-    let file = |(id, (outline, side)): (u32, (&&Outline, Role))| {
-        let content = Described::Profile(Box::new((*outline).clone()));
+/// The plan for profiles on these sides.
+pub fn plan(profiles: &[(Role, &Outline)], selection: &Selection) -> Plan {
+    let file = |(id, &(side, outline)): (u32, &(Role, &Outline))| {
+        // Generated profiles may well be equal, and are no copies for that.
+        let content =
+            Described::Profile(Box::new(Outline { fingerprint: id.into(), ..outline.clone() }));
         let entries = vec![Description { name: "input".into(), archived_at: 0, content }];
         OpenedFile { id, path: "input".into(), side: Some(side), entries, ..OpenedFile::default() }
     };
     let mut inputs = Inputs::default();
-    inputs
-        .open((0..).zip(outlines.iter().rev().zip([Role::Change, Role::Base])).map(file).collect());
-    inputs.plan(&Selection::default()).unwrap().sides
+    inputs.open((0..).zip(profiles).map(file).collect());
+    inputs.plan(selection).unwrap()
+}
+
+/// Asks the profiles as the page does. Their positions are their files' ids.
+#[track_caller]
+pub fn report_on(sides: &Sides, profiles: &mut [Loaded], query: &Query) -> Report {
+    let members = sides.iter().flat_map(|side| side.members().map(move |member| (side, member)));
+    let asked: Vec<(usize, Query)> = members
+        .map(|(side, it)| {
+            (it.id.file as usize, Query { filter: side.filter(&query.filter), ..query.clone() })
+        })
+        .collect();
+    let mut base: Vec<_> = if query.grouping == Grouping::Key {
+        let sums: Vec<_> = asked
+            .iter()
+            .map(|(at, query)| profiles[*at].profile.key_sums(query).unwrap())
+            .collect();
+        let weights: Vec<_> = sums.iter().map(|sums| sums.weights(None)).collect();
+        let chosen = choose_keys(query, sides, &weights).unwrap();
+        let answer = |((at, query), sums): (&(usize, Query), _)| {
+            profiles[*at].profile.answer_by_key(query, sums, &chosen).unwrap()
+        };
+        asked.iter().zip(&sums).map(answer).collect()
+    } else {
+        asked.iter().map(|(at, query)| profiles[*at].profile.answer(query).unwrap()).collect()
+    };
+    let change = base.split_off(base.len() - sides.change.members().count());
+    Report::new(query.clone(), sides.clone(), [base, change]).unwrap()
 }
 
 #[track_caller]
 pub fn report(loaded: &mut Loaded, query: &Query) -> Report {
-    let answers = [vec![], vec![loaded.profile.answer(query).unwrap()]];
-    Report::new(query.clone(), sides(&[&loaded.outline]), answers).unwrap()
+    let sides = plan(&[(Role::Change, &loaded.outline)], &Selection::default()).sides;
+    report_on(&sides, std::slice::from_mut(loaded), query)
 }
 
 #[track_caller]
 pub fn diff(mut profiles: [Loaded; 2], query: &Query) -> Report {
-    let answers = profiles.each_mut().map(|it| vec![it.profile.answer(query).unwrap()]);
-    Report::new(query.clone(), sides(&profiles.each_ref().map(|it| &it.outline)), answers).unwrap()
+    let roles = [(Role::Base, &profiles[0].outline), (Role::Change, &profiles[1].outline)];
+    report_on(&plan(&roles, &Selection::default()).sides, &mut profiles, query)
 }
 
 pub fn with_stacks(rules: &str) -> Query {

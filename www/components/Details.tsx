@@ -94,7 +94,7 @@ export function Details({ plan, name, main }: { plan: Plan; name: string; main: 
           {grouping === "key" ? row.detail : <Prose text={row.detail} />}
         </p>
       )}
-      {isRow && grouping === "crate" && (
+      {isRow && !row.isAside && grouping === "crate" && (
         <button
           type="button"
           onClick={() => step({ crate: name, select: "", by: "name", tab: "", from: "", to: "" })}

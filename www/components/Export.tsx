@@ -1,5 +1,12 @@
 import type { VNode } from "preact";
-import { exportFolded, exportRaw, exportSvg, exportTable, exportTrace } from "../state/exports.ts";
+import {
+  exportFolded,
+  exportOverview,
+  exportRaw,
+  exportSvg,
+  exportTable,
+  exportTrace,
+} from "../state/exports.ts";
 import { download } from "../state/messages.ts";
 import type { Plan } from "../state/plan.ts";
 import type { TableFormat } from "../wasm/selftime.js";
@@ -18,7 +25,9 @@ function items(plan: Plan): MenuItem[] {
     menus: { features },
   } = plan;
   const table = (format: TableFormat): Promise<Blob> =>
-    exportTable(plan, (report) => mainTable(report, tab), format);
+    tab === "overview"
+      ? exportOverview(plan, format)
+      : exportTable(plan, (report) => mainTable(report, tab), format);
   const save = (label: string, name: string, make: () => Promise<Blob[]>): MenuItem => ({
     label,
     hint: name.slice(name.indexOf(".")),

@@ -21,8 +21,8 @@ function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] 
   const advised = new Set<string>();
   const isNew = (advice: string): boolean =>
     explains && Boolean(advice) && !advised.has(advice) && Boolean(advised.add(advice));
-  const tone = ({ bar }: Finding): string =>
-    !isDiff.value || bar === 0 ? "" : bar > 0 ? "more" : "less";
+  const tone = ({ bar, isNoise }: Finding): string =>
+    !isDiff.value || bar === 0 || isNoise ? "" : bar > 0 ? "more" : "less";
   return (
     <table class="findings" data-grouping={grouping}>
       <tbody>
@@ -135,8 +135,8 @@ export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode 
   // Keys are read after the first figures are up, so that those come no later for it.
   const isUp = Boolean(phases.value && steps.value);
   const [hasKeys, isBuild] = [
-    plan.menus.groupings.includes("item"),
-    plan.menus.groupings.includes("crate"),
+    plan.menus.overview.includes("item"),
+    plan.menus.overview.includes("crate"),
   ];
   const crates = useFindings(plan, "crate", isUp && isBuild);
   const items = useFindings(plan, "item", isUp && hasKeys);
@@ -181,7 +181,10 @@ export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode 
       <div>
         <section aria-busy={phases.isPending}>
           <h2>
-            Phases <span class="muted">{diff ? "base → change" : "with shares of all work"}</span>
+            Phases{" "}
+            <span class="muted">
+              {diff ? "base → change" : "with shares of the total thread time"}
+            </span>
           </h2>
           {phases.value && <Rows grouping="phase" findings={phases.value.findings} />}
         </section>

@@ -9,8 +9,9 @@ import type { Extent } from "./BoxCanvas.tsx";
 import { useSize } from "./hooks.ts";
 import { ink, isDark, prepare } from "./paint.ts";
 
-export function selectRange([from, to]: Extent): void {
-  step({ from: `${Math.floor(from)}`, to: `${Math.ceil(to)}` });
+/** A range that reaches an end of the timeline is open there: the last sample and a longer base are in it. */
+export function selectRange([from, to]: Extent, end: number): void {
+  step({ from: from < 1 ? "" : `${Math.floor(from)}`, to: to > end - 1 ? "" : `${Math.ceil(to)}` });
 }
 
 interface Props {
@@ -47,7 +48,7 @@ export function Strip({ layout, extent, centre }: Props): VNode {
     Math.max(0, Math.min(1, offsetX / width)) * duration;
   const span = ([from, to]: Extent) => ({
     left: `${(from / duration) * 100}%`,
-    width: `${((to - from) / duration) * 100}%`,
+    width: `${((Math.min(to, duration) - from) / duration) * 100}%`,
   });
   const onPointerDown = (event: PointerEvent): void => {
     canvas.current?.setPointerCapture(event.pointerId);
@@ -58,7 +59,7 @@ export function Strip({ layout, extent, centre }: Props): VNode {
     const ends = [drag[0], timeOf(event)];
     const chosen: Extent = [Math.min(...ends), Math.max(...ends)];
     if (((chosen[1] - chosen[0]) / duration) * width < 3) centre(chosen[0]);
-    else selectRange(chosen);
+    else selectRange(chosen, duration);
     setDrag(undefined);
   };
   return (

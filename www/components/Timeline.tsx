@@ -143,7 +143,7 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
           {isDiff.value && "This is the change. "}Drag over the strip to select a range; Ctrl+wheel
           zooms.
         </span>
-        <button type="button" onClick={() => selectRange(extent)}>
+        <button type="button" onClick={() => selectRange(extent, end)}>
           Select what is shown
         </button>
         <button

@@ -129,6 +129,11 @@ function Views({ plan }: { plan: Plan }): VNode {
           </div>
         )}
       </div>
+      {headline?.cautions.map((caution) => (
+        <p class="notice caution" key={caution}>
+          {caution}
+        </p>
+      ))}
       <div class="bar">
         <Tabs plan={plan} />
         <span class="spacer" />

@@ -1,7 +1,7 @@
 // Asks each profile's worker for its answer to a query, and has the viewer merge them.
 import { effect } from "@preact/signals";
-import { transfer } from "comlink";
-import type { Headline, Query } from "../wasm/selftime.js";
+import { type Remote, transfer } from "comlink";
+import type { EntryId, Headline, ProfileStore, Query } from "../wasm/selftime.js";
 import { openFiles } from "./loads.ts";
 import { ask, type Member, type Sides } from "./members.ts";
 import { viewer, viewerGeneration } from "./pool.ts";
@@ -35,17 +35,35 @@ export function forgetClosedReports(): void {
   for (const [key, { files }] of cache) if (!files.every((id) => openFiles.has(id))) forget(key);
 }
 
-async function make(id: number, sides: Sides, query: Query): Promise<Report> {
+type Question = (store: Remote<ProfileStore>, id: EntryId, query: Query) => Promise<Uint8Array>;
+
+/** The members' answers, ready to be handed to the viewer. */
+async function askAll(members: Member[], query: Query, question: Question): Promise<Uint8Array[]> {
   const answerOf = (member: Member): Promise<Uint8Array> =>
-    ask(member, query.filter, (store, filter) => store.answer(member.id, { ...query, filter }));
-  const answersOf = async (members: Member[]): Promise<Uint8Array[]> => {
-    const answers = await Promise.all(members.map(answerOf));
-    return transfer(
-      answers,
-      answers.map((answer) => answer.buffer),
-    );
-  };
-  const [base, change] = await Promise.all([answersOf(sides.base), answersOf(sides.change)]);
+    ask(member, query.filter, (store, filter) => question(store, member.id, { ...query, filter }));
+  const answers = await Promise.all(members.map(answerOf));
+  return transfer(
+    answers,
+    answers.map((answer) => answer.buffer),
+  );
+}
+
+/** By key, all profiles are weighed first, so that all list the same keys. */
+async function questionFor(sides: Sides, query: Query): Promise<Question> {
+  if (query.grouping !== "key") return (store, id, query) => store.answer(id, query);
+  const weights = await askAll([...sides.base, ...sides.change], query, (store, id, query) =>
+    store.keyWeights(id, query),
+  );
+  const chosen = await viewer((viewer) => viewer.chooseKeys(query, sides.packed, weights));
+  return (store, id, query) => store.answerByKey(id, query, chosen);
+}
+
+async function make(id: number, sides: Sides, query: Query): Promise<Report> {
+  const question = await questionFor(sides, query);
+  const [base, change] = await Promise.all([
+    askAll(sides.base, query, question),
+    askAll(sides.change, query, question),
+  ]);
   const headline = await viewer((viewer) => viewer.add(id, query, sides.packed, base, change));
   return { id, query, headline };
 }

@@ -44,5 +44,5 @@ export function axisTicks(
 }
 
 export function rangeText([from, to]: [number, number], isTimed: boolean): Promise<string> {
-  return viewer((viewer) => viewer.rangeText(from, to, isTimed));
+  return viewer((viewer) => viewer.rangeText(from, Number.isFinite(to) ? to : undefined, isTimed));
 }

@@ -16,8 +16,19 @@ export async function exportTable(
   return viewer((viewer) => viewer.exportTable(tableOf(id), format));
 }
 
+export async function exportOverview(plan: Plan, format: TableFormat): Promise<Blob> {
+  const queries = plan.menus.overview.map((grouping) => queryFor(plan, { grouping }));
+  const reports = await Promise.all(queries.map((query) => reportOf(plan, query)));
+  return viewer((viewer) =>
+    viewer.exportOverview(
+      Uint32Array.from(reports, ({ id }) => id),
+      format,
+    ),
+  );
+}
+
 export async function exportFolded(plan: Plan): Promise<Blob> {
-  const { id } = await reportOf(plan, queryFor(plan, { stacks: true }));
+  const { id } = await reportOf(plan, { ...plan.exportQuery, stacks: true, latency: undefined });
   return viewer((viewer) => viewer.exportFolded(id));
 }
 

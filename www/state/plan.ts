@@ -10,10 +10,10 @@ export interface Plan extends PagePlan {
   sides: Sides;
 }
 
-/** As text, so that a search or a selection makes no new plan. */
+/** As text, so that a selection makes no new plan. Nor does a search, unless it has pooled keys to reach. */
 const wanted = computed((): string => {
   const { search, sort, select, zoom, inverted, selfColours, base, change, ...rest } = view.value;
-  return JSON.stringify(rest satisfies Wanted);
+  return JSON.stringify({ ...rest, search: rest.by === "key" ? search : "" } satisfies Wanted);
 });
 
 const wantedForListing = computed(() => JSON.stringify({ as: view.value.as, tab: view.value.tab }));
@@ -39,12 +39,13 @@ export const plan = computed((): Plan | undefined => {
 
 export const isDiff = computed(() => Boolean(plan.value?.sides.base.length));
 
+/** Its end is infinite if it is open. */
 export const range = computed((): [number, number] | undefined => {
   const { from, to } = plan.value?.query.filter ?? {};
-  return from === undefined || to === undefined ? undefined : [from, to];
+  return from === undefined && to === undefined ? undefined : [from ?? 0, to ?? Infinity];
 });
 
 /** The plan's filter and options, for another view than its tab. */
 export function queryFor({ query }: Plan, changes: Query): Query {
-  return { ...query, stacks: false, latency: undefined, ...changes };
+  return { ...query, stacks: false, latency: undefined, keySearch: "", ...changes };
 }

@@ -70,7 +70,11 @@ export async function warmUp(store: ProfileStore, viewer: Viewer, example: Blob)
       store.push(bytes);
       described = store.finish().described;
       for (const query of queries) {
-        viewer.add(0, query, sidesOf(undefined), [], [store.answer(id, query)]);
+        const sides = sidesOf(undefined);
+        const chosen =
+          query.keyLimit && viewer.chooseKeys(query, sides, [store.keyWeights(id, query)]);
+        const answer = chosen ? store.answerByKey(id, query, chosen) : store.answer(id, query);
+        viewer.add(0, query, sides, [], [answer]);
         const kind = query.latency ? "latency" : "summary";
         viewer.rows({ report: 0, kind, sort: undefined, search: "" }, 0, 40);
       }
@@ -88,7 +92,7 @@ export async function warmUp(store: ProfileStore, viewer: Viewer, example: Blob)
   for (const isBasic of [true, false])
     read(xrayLog(isBasic), 4, { latency: { recursiveOnly: false, pooled: false } });
   read(await bytesOf(trace), 3);
-  read(profile, 8, { grouping: "item" }, { grouping: "key" });
+  read(profile, 8, { grouping: "item" }, { grouping: "key", keyLimit: 1000 });
   read(perfText(), 1);
   const stacks = store.answer(id, { stacks: true });
   const diff = sidesOf("base", "change");

@@ -2,10 +2,12 @@
 
 use super::notes::tell_remarks;
 use super::options::Common;
+use super::output::Status;
+use super::overwrite::Product;
 use super::request::{Request, named_sides};
 use super::selection::selection;
 use super::tables::write_table;
-use super::threads::load_report;
+use super::threads::{LoadOptions, load_report};
 use crate::error::Result;
 use crate::export::account;
 use crate::export::account::Account;
@@ -17,7 +19,7 @@ use crate::views::headline;
 use crate::views::tables::{Sort, TableKind, table_of};
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args, ValueEnum};
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct AccountArguments {
@@ -86,17 +88,18 @@ fn sort(accounts: &mut [Account], field: Field, descending: bool) {
     });
 }
 
-pub fn run(arguments: &AccountArguments) -> Result<()> {
+pub fn run(arguments: &AccountArguments) -> Result<Status> {
     let AccountArguments { deduce_sibling_calls, keep_going, format, .. } = *arguments;
     let common = &arguments.common;
     let mut request = Request::new(&named_sides(None, &arguments.inputs), common, None)?;
-    let mut out = request.output(common.output.as_deref())?;
+    let output = request.output(Product::Other)?;
     request.options = ImportOptions { deduce_sibling_calls, keep_going };
     let selection = Selection {
         recursive_only: arguments.recursive_calls_only,
         ..selection(common, Tab::Latency)?
     };
-    let (report, planned) = load_report(&request, &selection, account::with_distinct_names)?;
+    let options = LoadOptions { prepare_symbols: account::with_distinct_names, is_shown: None };
+    let (report, planned) = load_report(&request, &selection, options)?;
     let (top, descending) = (
         usize::try_from(arguments.top).ok().filter(|&top| top > 0),
         arguments.sortorder == Some(Order::Dsc),
@@ -109,11 +112,10 @@ pub fn run(arguments: &AccountArguments) -> Result<()> {
         let mut accounts = account::accounts(&report, symbols.unwrap_or(&Symbols::default()));
         sort(&mut accounts, arguments.sort.unwrap_or(Field::Funcid), descending);
         let shown = &accounts[..top.unwrap_or(usize::MAX).min(accounts.len())];
-        match format {
-            TableFormat::Csv => account::write_csv(shown, report.unit.per_second, &mut out)?,
-            _ => account::write_text(shown, accounts.len(), report.unit.per_second, &mut out)?,
-        }
-        return Ok(out.flush()?);
+        return output.fill(planned.status(), |out| match format {
+            TableFormat::Csv => Ok(account::write_csv(shown, report.unit.per_second, out)?),
+            _ => Ok(account::write_text(shown, accounts.len(), report.unit.per_second, out)?),
+        });
     }
     let mut table = table_of(&report, &TableKind::Latency)?;
     let field = arguments.sort.or(arguments.sortorder.map(|_| Field::Sum));
@@ -122,5 +124,5 @@ pub fn run(arguments: &AccountArguments) -> Result<()> {
             .to_owned()
     });
     table.arrange(column.map(|column| Sort { column, descending }), "")?;
-    write_table(&report, table, top, format, &mut out)
+    output.fill(planned.status(), |out| write_table(&report, table, None, (top, format), out))
 }

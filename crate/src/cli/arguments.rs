@@ -1,7 +1,7 @@
 use super::account::AccountArguments;
+use super::diff::DiffArguments;
 use super::options;
-use super::options::{Common, Comparison, Json, Moment, Rows, Stacks};
-use crate::error::Result;
+use super::options::{Common, Json, Moment, Rows, Stacks};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{ffi::OsString, path::PathBuf};
 
@@ -23,7 +23,7 @@ Examples:
   perf script | selftime chart - --preset no-kernel -o chart.svg
   selftime account xray-log.app.Ab3dEf -m ./app --sort 99p --sortorder dsc
 
-Exit status: 0 with a result, 1 for input that cannot be used, 2 for a wrong call,
+Exit status: 0 with a result, 1 for input that cannot be used or judged, 2 for a wrong call,
 3 if `diff --fail-above` is exceeded.";
 
 #[derive(Subcommand)]
@@ -34,7 +34,7 @@ pub enum Command {
         #[arg(required = true, value_name = "INPUT")]
         inputs: Vec<PathBuf>,
         /// Only the rows above this share of the total
-        #[arg(short, long, value_name = "PERCENT", value_parser = percentage)]
+        #[arg(short, long, value_name = "PERCENT", value_parser = options::percentage)]
         percent_above: Option<f64>,
         #[command(flatten)]
         rows: Rows,
@@ -47,25 +47,7 @@ pub enum Command {
     #[command(
         after_help = "Example:\n  selftime diff before.mm_profdata after.mm_profdata --by item"
     )]
-    Diff {
-        base: PathBuf,
-        /// Left out if BASE holds both sides: a folder, an archive, or a folded file with two columns
-        change: Option<PathBuf>,
-        /// Leave out the rows whose name contains this; may be repeated
-        #[arg(short, long, value_name = "TEXT")]
-        exclude: Vec<String>,
-        /// Exit with 3 if the total grew by more than this, and with 1 if a recording is incomplete
-        #[arg(long, value_name = "PERCENT", value_parser = percentage, conflicts_with = "normalize")]
-        fail_above: Option<f64>,
-        #[command(flatten)]
-        comparison: Comparison,
-        #[command(flatten)]
-        rows: Rows,
-        #[command(flatten)]
-        json: Json,
-        #[command(flatten)]
-        common: Common,
-    },
+    Diff(DiffArguments),
     /// The spread of repeated runs
     #[command(after_help = "Example:\n  selftime runs run-*.mm_profdata --top 20")]
     Runs {
@@ -124,14 +106,6 @@ pub enum Command {
     },
     /// A completion script for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-fn percentage(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches('%')
-        .parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite() && *it >= 0.0)
-        .ok_or("expected a percentage, such as 2.5")
 }
 
 /// LLVM's tools also take a long flag with one dash, as in `-sort=sum`.

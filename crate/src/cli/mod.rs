@@ -1,12 +1,15 @@
 //! The `selftime` command: arguments in, an export out.
 
 mod account;
+mod answer;
 mod arguments;
 mod commands;
+mod diff;
 mod files;
 mod notes;
 mod options;
 mod output;
+mod overwrite;
 mod planning;
 mod request;
 mod selection;
@@ -23,7 +26,7 @@ use std::process::ExitCode;
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse_from(with_double_dashes(std::env::args_os().collect()));
     match commands::run(arguments.command) {
-        Ok(status) => status.into(),
+        Ok(status) => (status as u8).into(),
         Err(error) if error.kind == ErrorKind::Usage => {
             let message = printable(&error.message);
             Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()

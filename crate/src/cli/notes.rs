@@ -54,6 +54,7 @@ pub fn tell_event(plan: &Plan) {
 /// For an output that has no place for them.
 pub fn tell_remarks(headline: &Headline) {
     headline.decision.iter().for_each(|decision| tell("note", &format!("{decision}.")));
+    headline.cautions.iter().for_each(|caution| tell("note", caution));
     headline.remarks.iter().for_each(|remark| tell("note", remark));
 }
 

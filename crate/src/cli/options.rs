@@ -108,3 +108,11 @@ pub fn moment(text: &str) -> Result<Moment, String> {
             .map_err(|error| error.to_string()),
     }
 }
+
+pub fn percentage(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && *it >= 0.0)
+        .ok_or("expected a percentage, such as 2.5")
+}

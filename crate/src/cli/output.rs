@@ -1,5 +1,8 @@
-use crate::error::{Result, fail};
+use super::overwrite::{self, Product};
+use crate::error::Result;
 use crate::export::printable;
+use atomic_write_file::AtomicWriteFile;
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,61 +13,99 @@ pub fn tell(kind: &str, text: &str) {
     let _ = writeln!(io::stderr(), "{kind}: {}", lines.join("\n  "));
 }
 
-/// Standard output, or a file that is made at the first write: a command that fails leaves it alone.
+/// How a command ends that has a result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Success = 0,
+    /// An input could not be read, or the gate cannot tell.
+    Unusable = 1,
+    Grew = 3,
+}
+
+enum Target {
+    StandardOutput,
+    /// A device or a pipe.
+    Stream(File),
+    /// It is written beside its path, and takes the old file's place once it is whole.
+    File(AtomicWriteFile),
+}
+
+impl Target {
+    fn open(path: &Path) -> io::Result<Self> {
+        // `/dev/stdout` may lead to a regular file, which the shell has open.
+        if path.starts_with("/dev/fd")
+            || path.starts_with("/dev/stdout")
+            || path.exists() && !path.is_file()
+        {
+            return File::options().append(true).open(path).map(Self::Stream);
+        }
+        // A link keeps pointing where it did.
+        AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+            .map(Self::File)
+    }
+}
+
+/// Where a command's result goes. Nothing is opened before the first write.
 pub struct Output {
     path: Option<PathBuf>,
-    file: Option<std::fs::File>,
-    /// What to exit with if the reader goes away, as `head` does.
-    pub status: u8,
+    target: Option<Target>,
+    /// What to exit with, also if the reader goes away, as `head` does.
+    status: Status,
 }
 
 impl Output {
+    /// Refuses a path that is an input or holds a recording.
     pub fn new<'a>(
         path: Option<&Path>,
-        inputs: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<BufWriter<Self>> {
+        product: Product,
+        inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
-        // Opening a named pipe to compare it would wait for its writer.
-        let existing = path
-            .filter(|path| path.is_file())
-            .and_then(|path| same_file::Handle::from_path(path).ok());
-        let handle = |input: &Path| match input.as_os_str() == "-" {
-            true => same_file::Handle::stdin().ok(),
-            false => input.is_file().then(|| same_file::Handle::from_path(input).ok()).flatten(),
-        };
-        if let Some(path) = path.filter(|_| {
-            existing.is_some() && inputs.into_iter().any(|input| handle(input) == existing)
-        }) {
-            fail!(
-                Usage,
-                "{} is an input, and would be replaced. Name another file with -o.",
-                path.display()
-            );
+        path.map(|path| overwrite::check(path, product, inputs)).transpose()?;
+        let target = path.is_none().then_some(Target::StandardOutput);
+        Ok(Self { path: path.map(Path::to_owned), target, status: Status::Success })
+    }
+
+    /// If `write` fails, an earlier file stays whole.
+    pub fn fill(
+        mut self,
+        status: Status,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Status> {
+        self.status = status;
+        let mut buffered = BufWriter::with_capacity(1 << 16, &mut self);
+        write(&mut buffered)?;
+        buffered.flush()?;
+        drop(buffered);
+        if let Some(Target::File(file)) = self.target.take() {
+            file.commit().map_err(|error| self.explain(error))?;
         }
-        Ok(BufWriter::with_capacity(
-            1 << 16,
-            Self { path: path.map(Path::to_owned), file: None, status: 0 },
-        ))
+        Ok(status)
+    }
+
+    fn explain(&self, error: io::Error) -> io::Error {
+        match (error.kind(), &self.path) {
+            (io::ErrorKind::BrokenPipe, _) => std::process::exit(self.status as i32),
+            (io::ErrorKind::Interrupted, _) | (_, None) => error,
+            (_, Some(path)) => {
+                io::Error::other(format!("{} cannot be written: {error}", path.display()))
+            }
+        }
     }
 
     fn attempt<T>(
         &mut self,
         action: impl FnOnce(&mut dyn Write) -> io::Result<T>,
     ) -> io::Result<T> {
-        let result = match (&self.path, &mut self.file) {
-            (None, _) => action(&mut io::stdout().lock()),
-            (_, Some(file)) => action(file),
-            (Some(path), file) => {
-                std::fs::File::create(path).and_then(|created| action(file.insert(created)))
-            }
+        if let (Some(path), None) = (&self.path, &self.target) {
+            self.target = Some(Target::open(path).map_err(|error| self.explain(error))?);
+        }
+        let result = match &mut self.target {
+            Some(Target::Stream(file)) => action(file),
+            Some(Target::File(file)) => action(file),
+            _ => action(&mut io::stdout().lock()),
         };
-        result.map_err(|error| match (error.kind(), &self.path) {
-            (io::ErrorKind::BrokenPipe, _) => std::process::exit(self.status.into()),
-            (io::ErrorKind::Interrupted, _) | (_, None) => error,
-            (_, Some(path)) => {
-                io::Error::other(format!("{} cannot be written: {error}", path.display()))
-            }
-        })
+        result.map_err(|error| self.explain(error))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Makes the plan for a command's files, and refuses what cannot be carried out.
 
 use super::notes;
-use super::output::tell;
+use super::output::{Status, tell};
 use super::request::Request;
 use super::selection::check_range_units;
 use crate::error::{Error, ErrorKind, Result, fail};
@@ -15,6 +15,16 @@ pub struct Planned {
     pub inputs: Inputs,
     pub plan: Plan,
     pub listing: Listing,
+}
+
+impl Planned {
+    /// A result without a file that the user named is no success.
+    pub fn status(&self) -> Status {
+        match self.listing.problems.iter().any(|problem| problem.is_named) {
+            true => Status::Unusable,
+            false => Status::Success,
+        }
+    }
 }
 
 /// Why a side has no profile. If one file is the cause, its reason is the error.

@@ -3,13 +3,13 @@
 use super::files;
 use super::options::Common;
 use super::output::Output;
+use super::overwrite::Product;
 use crate::error::{Result, fail};
 use crate::import::{Content, Entry, ImportOptions};
 use crate::inputs::{EntryId, Inputs, OpenedFile, Role, describe};
 use crate::profile::Symbols;
 use crate::query::LoadedProfile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
@@ -94,9 +94,25 @@ impl<'a> Request<'a> {
         paths.map(PathBuf::as_path).chain(self.maps.iter().map(|map| map.1))
     }
 
-    /// Refuses a path that is an input.
-    pub fn output(&self, path: Option<&Path>) -> Result<BufWriter<Output>> {
-        Output::new(path, self.paths())
+    /// Where `-o` says.
+    pub fn output(&self, product: Product) -> Result<Output> {
+        Output::new(self.common.output.as_deref(), product, self.paths())
+    }
+
+    /// The same, but measureme writes its JSON beside the last input.
+    pub fn table_output(&self, json: Option<Product>, last: &Path) -> Result<Output> {
+        match json {
+            Some(product) if self.common.output.is_none() => {
+                if last.as_os_str() == "-" || last.is_dir() {
+                    fail!(
+                        Usage,
+                        "--json writes beside the last input. For a folder or standard input, name a file with -o."
+                    )
+                }
+                Output::new(Some(&last.with_extension("json")), product, self.paths())
+            }
+            json => self.output(json.unwrap_or(Product::Other)),
+        }
     }
 
     pub fn progress_bar(&self) -> ProgressBar {

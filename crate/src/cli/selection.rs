@@ -1,7 +1,7 @@
 //! What the common options select.
 
 use super::files;
-use super::options::{Common, Moment};
+use super::options::{Common, Moment, Rows};
 use crate::error::{Result, fail};
 use crate::inputs::{Filter, Selection, Tab, Traits};
 use crate::rules::{PRESETS, Rules};
@@ -37,6 +37,17 @@ pub fn selection(common: &Common, tab: Tab) -> Result<Selection> {
         rules: rules.join("\n"),
     };
     Ok(Selection { tab: Some(tab), filter, several: common.several, ..Selection::default() })
+}
+
+pub fn row_selection(rows: &Rows, common: &Common, tab: Tab) -> Result<Selection> {
+    // Keys are chosen by rough weights, so some more are than will be shown.
+    let key_limit = rows.top.map(|top| top.saturating_add(1000));
+    Ok(Selection {
+        grouping: rows.by,
+        whole_keys: rows.whole_keys,
+        key_limit,
+        ..selection(common, tab)?
+    })
 }
 
 /// `--from 500` is ticks, which only a profile with no clock is in.

@@ -4,6 +4,7 @@
 //! together. So each answers as soon as its query is settled, and is dropped. The rest wait for the
 //! plan, in memory up to a limit, and beyond that are read again.
 
+use super::answer::{Answer, NameTest};
 use super::output::tell;
 use super::planning;
 use super::planning::Planned;
@@ -11,7 +12,7 @@ use super::request::{InputFile, Request};
 use crate::error::{Error, ErrorKind, Result};
 use crate::inputs::{EntryId, Member, OpenedFile, Plan, Query, Selection, Side};
 use crate::profile::Symbols;
-use crate::query::{Aggregate, LoadedProfile};
+use crate::query::LoadedProfile;
 use crate::report::Report;
 use crate::views::headline;
 use foldhash::HashMap;
@@ -22,33 +23,49 @@ use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 /// The size of the files whose profiles may wait in memory.
 const MOST_WAITING_BYTES: u64 = 1 << 30;
 
-/// Changes symbols before they name a profile.
-pub type PrepareSymbols = fn(&Symbols) -> Symbols;
+/// What only some commands need.
+#[derive(Clone, Copy)]
+pub struct LoadOptions<'a> {
+    /// Changes symbols before they name a profile.
+    pub prepare_symbols: fn(&Symbols) -> Symbols,
+    /// Tells the rows that will be shown by their names, if some will not.
+    pub is_shown: Option<NameTest<'a>>,
+}
+
+impl Default for LoadOptions<'_> {
+    fn default() -> Self {
+        Self { prepare_symbols: Symbols::clone, is_shown: None }
+    }
+}
 
 struct Job<'a> {
     request: &'a Request<'a>,
     selection: &'a Selection,
-    prepare_symbols: PrepareSymbols,
+    options: LoadOptions<'a>,
     progress: ProgressBar,
+    /// The largest first, so that no thread is left with one at the end.
+    files: Vec<&'a InputFile>,
     next_file: AtomicUsize,
     waiting_bytes: AtomicU64,
     described: Mutex<mpsc::Receiver<OpenedFile>>,
     planned: OnceLock<Result<Planned>>,
 }
 
-type Answered = Vec<(EntryId, Result<Aggregate>)>;
+type Answered = Vec<(EntryId, Result<Answer>)>;
 
 impl Job<'_> {
     /// One thread's share. `described` has to be dropped before the plan can be made.
     fn run(&self, described: mpsc::Sender<OpenedFile>) -> Answered {
         let (mut answers, mut waiting, mut to_read_again) = (Vec::new(), Vec::new(), Vec::new());
-        while let Some(file) = self.request.files.get(self.next_file.fetch_add(1, Relaxed)) {
+        while let Some(&file) = self.files.get(self.next_file.fetch_add(1, Relaxed)) {
             let (opened, profiles) = self.request.read(file, &self.progress);
             let mut unsettled = Vec::new();
             for (id, mut profile) in profiles {
                 let outline = opened.entries[id.index as usize].outline();
                 match outline.and_then(|outline| self.selection.settled_query(outline)) {
-                    Some(query) => answers.push((id, profile.answer(&query))),
+                    Some(query) => {
+                        answers.push((id, Answer::of(&mut profile, &query, self.options.is_shown)))
+                    }
                     None => unsettled.push((id, profile)),
                 }
             }
@@ -66,7 +83,8 @@ impl Job<'_> {
             to_read_again.into_iter().flat_map(|file| self.request.read(file, &self.progress).1);
         for (id, mut profile) in waiting.into_iter().chain(read_again) {
             answers.extend(
-                self.prepare(planned, id, &mut profile).map(|query| (id, profile.answer(&query))),
+                self.prepare(planned, id, &mut profile)
+                    .map(|query| (id, Answer::of(&mut profile, &query, self.options.is_shown))),
             );
         }
         answers
@@ -96,7 +114,7 @@ impl Job<'_> {
             .iter()
             .find_map(|side| Some((side, side.members().find(|it| it.id == id)?)))?;
         let symbols = member.symbols.and_then(|symbols| inputs.symbols(symbols));
-        profile.use_symbols(symbols.map(self.prepare_symbols).as_ref());
+        profile.use_symbols(symbols.map(self.options.prepare_symbols).as_ref());
         Some(Query { filter: side.filter(&plan.query.filter), ..plan.query.clone() })
     }
 }
@@ -105,13 +123,16 @@ impl Job<'_> {
 pub fn load_report(
     request: &Request,
     selection: &Selection,
-    prepare_symbols: PrepareSymbols,
+    options: LoadOptions,
 ) -> Result<(Report, Planned)> {
     let (sender, receiver) = mpsc::channel();
+    let mut files: Vec<&InputFile> = request.files.iter().collect();
+    files.sort_by_key(|file| std::cmp::Reverse(file.opened.size));
     let job = Job {
+        files,
         request,
         selection,
-        prepare_symbols,
+        options,
         progress: request.progress_bar(),
         next_file: AtomicUsize::new(0),
         waiting_bytes: AtomicU64::new(0),
@@ -119,7 +140,7 @@ pub fn load_report(
         planned: OnceLock::new(),
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut answers: HashMap<EntryId, Result<Aggregate>> = std::thread::scope(|scope| {
+    let mut answers: HashMap<EntryId, Result<Answer>> = std::thread::scope(|scope| {
         let spawn = |(job, sender)| scope.spawn(move || Job::run(job, sender));
         let others: Vec<_> =
             (1..cores.min(request.files.len())).map(|_| spawn((&job, sender.clone()))).collect();
@@ -131,18 +152,13 @@ pub fn load_report(
     });
     let changed = || Error::new(ErrorKind::Io, "The file changed while it was being read.");
     let planned = job.planned.into_inner().ok_or_else(changed)??;
-    let mut of_side = |side: Option<&Side>| -> Result<Vec<Aggregate>> {
-        let answer = |member: &Member| {
-            answers
-                .remove(&member.id)
-                .unwrap_or_else(|| Err(changed()))
-                .map_err(|error| error.in_file(&member.name))
-        };
-        side.into_iter().flat_map(Side::members).map(answer).collect()
-    };
     let Plan { sides, query, .. } = &planned.plan;
-    let answers = [of_side(sides.base.as_ref())?, of_side(Some(&sides.change))?];
-    let report = Report::new(query.clone(), sides.clone(), answers)?;
+    let answer = |member: &Member| {
+        let answer = answers.remove(&member.id).unwrap_or_else(|| Err(changed()));
+        answer.map_err(|error| error.in_file(&member.name))
+    };
+    let answers = sides.iter().flat_map(Side::members).map(answer).collect::<Result<_>>()?;
+    let report = Report::new(query.clone(), sides.clone(), Answer::finish(query, sides, answers)?)?;
     for rule in headline(&report).rules {
         tell("rule", &format!("{}: {}", rule.rule, rule.outcome));
     }

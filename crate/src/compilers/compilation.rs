@@ -15,6 +15,10 @@ pub struct Compilation {
     pub goes_by_file_name: bool,
     /// The build tool asked the compiler a question, and compiled nothing.
     pub is_probe: bool,
+    /// The compilations whose results it was given, by name.
+    pub dependencies: Vec<String>,
+    /// It is a build script, or was run by one, and so is no result of the build.
+    pub is_helper: bool,
     /// It had nothing to compile, so it has no keys even if they were recorded.
     pub is_blank: bool,
     /// It reused the results of an earlier build.

@@ -54,7 +54,7 @@ pub fn accounts(report: &Report, symbols: &Symbols) -> Vec<Account> {
         Account {
             id: id.or(Symbols::id_of_placeholder(name)).unwrap_or(0),
             count: row[Figure::TimedCalls],
-            figures: FIGURES.map(|figure| row[figure]),
+            figures: FIGURES.map(|figure| report.unit.whole(row[figure])),
             place,
             name: symbol.map_or(name, |symbol| &symbol.name).to_owned(),
         }

@@ -1,9 +1,9 @@
 //! Chrome trace JSON. Children come before their parents, as compilers write them.
 
 use crate::error::{Result, fail};
-use crate::import::EXPORT_MARK;
+use crate::import::EXPORT_OPENING;
 use crate::profile::*;
-use crate::query::FilteredProfile;
+use crate::query::{FilteredProfile, Interruptions};
 use serde::Deserialize;
 use serde_json::json;
 use std::io::Write;
@@ -32,6 +32,7 @@ struct Writer<'a> {
     /// By node: whether it or a caller is written.
     is_covered: Vec<bool>,
     depths: Vec<u32>,
+    interruptions: Option<Interruptions>,
 }
 
 /// Exact microseconds.
@@ -60,11 +61,11 @@ pub fn write(filtered: &FilteredProfile, process: &Process, out: &mut dyn Write)
         is_covered[node.index()] = is_covered[parent.index()] || filtered.shown(node).is_some();
     }
     let (pid, name) = (process.position + 1, json!({ "name": process.title }));
-    let opening = if process.position == 0 { r#"{"traceEvents":["# } else { "," };
-    write!(
-        out,
-        "{opening}\n{{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":{pid},\"args\":{name}}}"
-    )?;
+    match pid {
+        1 => write!(out, "{EXPORT_OPENING}")?,
+        _ => write!(out, ",\n{{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":{pid},")?,
+    }
+    write!(out, "\"args\":{name}}}")?;
 
     let frames = frames.all().iter().map(fields).collect();
     let mut writer = Writer {
@@ -74,6 +75,7 @@ pub fn write(filtered: &FilteredProfile, process: &Process, out: &mut dyn Write)
         frames,
         is_covered,
         depths: filtered.source.tree.depths(),
+        interruptions: Interruptions::new(filtered),
     };
     let mut used_ids = foldhash::HashSet::default();
     for (position, thread) in filtered.threads() {
@@ -88,7 +90,7 @@ pub fn write(filtered: &FilteredProfile, process: &Process, out: &mut dyn Write)
         writer.thread(position, thread, &format!(r#""pid":{pid},"tid":{id}"#))?;
     }
     if pid == process.count {
-        writeln!(out, "\n],\"{EXPORT_MARK}\":true}}")?;
+        writeln!(out, "\n]}}")?;
     }
     Ok(())
 }
@@ -102,6 +104,7 @@ impl Writer<'_> {
         }
         // The spans whose parent is yet to come: depth, start and end.
         let mut orphans: Vec<(u32, u64, u64)> = Vec::new();
+        self.interruptions.iter_mut().for_each(Interruptions::start_thread);
         for span in filtered.spans(position) {
             let node = span.node;
             let depth = self.depths[node.index()];
@@ -120,11 +123,11 @@ impl Writer<'_> {
             orphans.truncate(first_child);
             orphans.extend((depth > 1).then_some((depth, span.start, span.end)));
             if filtered.shown(node).is_some() {
-                self.span(
-                    Some(filtered.ruled.stacks.tree.label(filtered.ruled.frame_of(node))),
-                    ids,
-                    span,
-                )?;
+                let frame = Some(filtered.ruled.stacks.tree.label(filtered.ruled.frame_of(node)));
+                match self.interruptions.as_mut().map(|it| it.stretches(span)) {
+                    Some(all) => all.into_iter().try_for_each(|it| self.span(frame, ids, it))?,
+                    None => self.span(frame, ids, span)?,
+                }
             }
         }
         Ok(())

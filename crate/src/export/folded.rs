@@ -1,8 +1,8 @@
 //! Folded stacks, sorted bytewise. A diff has both sides' weights, as `difffolded` writes them.
 
 use super::escape::printable;
-use crate::profile::{FrameKind, Id, NodeId};
-use crate::report::Report;
+use crate::profile::{FrameKind, Id, NodeId, Unit};
+use crate::report::{Report, SideSums};
 use std::io::{self, Write};
 
 enum Pending {
@@ -10,6 +10,31 @@ enum Pending {
     Line(NodeId),
     /// Write the lines of the stacks that go on from the node.
     Below(NodeId),
+}
+
+/// Other tools want whole numbers. Each line takes what rounding left over from those before it, so
+/// that a function's lines add up to its figure in the table, and all lines to the total.
+struct RoundedWeights<'a> {
+    report: &'a Report,
+    unit: Unit,
+    /// By side: the exact sum of the lines so far, and what has been written of it.
+    sums: [(i64, i64); 2],
+}
+
+impl<'a> RoundedWeights<'a> {
+    fn new(report: &'a Report) -> Self {
+        Self { report, unit: Unit { subdivisions: 1, ..report.unit.clone() }, sums: [(0, 0); 2] }
+    }
+
+    /// The end of the node's line, if that is the next one.
+    fn next(&mut self, node: NodeId) -> String {
+        let weight = |(side, (exact, written)): (&SideSums, &mut (i64, i64))| {
+            *exact += side.sums.self_weights[node.index()].max(0);
+            let before = std::mem::replace(written, self.report.unit.whole(side.scale.of(*exact)));
+            format!(" {}", self.unit.plain(*written - before))
+        };
+        self.report.sides().zip(&mut self.sums).map(weight).collect()
+    }
 }
 
 /// The lines are never all in memory: they can be a hundred times the size of the tree.
@@ -20,14 +45,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let name = |node: NodeId| names[tree.label(node).index()].as_str();
     let has_weight =
         |node: NodeId| report.sides().any(|side| side.sums.self_weights[node.index()] > 0);
-    let weights = |node: NodeId| {
-        report
-            .sides()
-            .map(|side| {
-                format!(" {}", report.unit.plain(side.sums.self_weights[node.index()].max(0)))
-            })
-            .collect::<String>()
-    };
+    let mut weights = RoundedWeights::new(report);
 
     // As in measureme's `stack_collapse`, a compiler's stacks are under one root, which takes the gaps.
     let root = report.traits().compiler().folded_root;
@@ -37,7 +55,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             && tree.parent(node) == NodeId::ROOT
     };
     for &gap in children.of(NodeId::ROOT).iter().filter(|&&node| is_gap(node) && has_weight(node)) {
-        writeln!(out, "{}{}", root.unwrap_or_default(), weights(gap))?;
+        writeln!(out, "{}{}", root.unwrap_or_default(), weights.next(gap))?;
     }
     let mut line = root.map_or(String::new(), |root| format!("{root};"));
     let mut pending = vec![(Pending::Below(NodeId::ROOT), line.len())];
@@ -45,7 +63,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         line.truncate(length);
         let parent = match next {
             Pending::Line(node) => {
-                writeln!(out, "{line}{}{}", name(node), weights(node))?;
+                writeln!(out, "{line}{}{}", name(node), weights.next(node))?;
                 continue;
             }
             Pending::Below(node) => node,
@@ -65,7 +83,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
         if entries.len() > 1 {
             entries.sort_by_cached_key(|entry| match *entry {
-                Pending::Line(node) => format!("{}{}", name(node), weights(node)),
+                Pending::Line(node) => {
+                    format!("{}{}", name(node), RoundedWeights::new(report).next(node))
+                }
                 Pending::Below(node) => format!("{};", name(node)),
             });
         }

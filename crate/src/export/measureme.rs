@@ -9,8 +9,8 @@ use analyzeme::{AnalysisResults, ArtifactSize, QueryData};
 use serde_json::{Value, json};
 use std::time::Duration;
 
-fn duration(nanoseconds: i64) -> Duration {
-    Duration::from_nanos(nanoseconds.unsigned_abs())
+fn duration(report: &Report, weight: i64) -> Duration {
+    Duration::from_nanos(report.unit.whole(weight).unsigned_abs())
 }
 
 /// measureme has no row for the time between events.
@@ -26,14 +26,14 @@ pub fn results(report: &Report) -> AnalysisResults {
         let row = report.change.row(name);
         QueryData {
             label: report.names[name].to_owned(),
-            time: duration(row[Figure::NestedTotal]),
-            self_time: duration(row[Figure::SelfWeight]),
+            time: duration(report, row[Figure::NestedTotal]),
+            self_time: duration(report, row[Figure::SelfWeight]),
             number_of_cache_misses: row[Figure::CacheMisses] as usize,
             number_of_cache_hits: row[Figure::CacheHits] as usize,
             invocation_count: row[Figure::Count] as usize,
-            blocked_time: duration(row[Figure::Blocked]),
-            incremental_load_time: duration(row[Figure::IncrementalLoad]),
-            incremental_hashing_time: duration(row[Figure::IncrementalHashing]),
+            blocked_time: duration(report, row[Figure::Blocked]),
+            incremental_load_time: duration(report, row[Figure::IncrementalLoad]),
+            incremental_hashing_time: duration(report, row[Figure::IncrementalHashing]),
         }
     };
     let sums = &report.change.sums;
@@ -44,12 +44,12 @@ pub fn results(report: &Report) -> AnalysisResults {
     AnalysisResults {
         query_data: labels(report).map(query).collect(),
         artifact_sizes: artifact_sizes.collect(),
-        total_time: duration(sums.total),
+        total_time: duration(report, sums.total),
     }
 }
 
 fn difference(report: &Report, base: &SideSums) -> Value {
-    let signed = |nanoseconds: i64| json!({ "duration": duration(nanoseconds), "is_positive": nanoseconds >= 0 });
+    let signed = |nanoseconds: i64| json!({ "duration": duration(report, nanoseconds), "is_positive": nanoseconds >= 0 });
     let query = |name: NameId| {
         let change = |figure| report.difference(name, figure);
         // From nothing, the percentage is infinite, which JSON writes as null.

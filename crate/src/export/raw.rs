@@ -5,7 +5,7 @@ use super::escape::printable;
 use crate::error::Result;
 use crate::import::{FrameLine, Header, Input, SampleSink, scan_samples};
 use crate::profile::demangle::without_parameters;
-use crate::profile::{NameId, Names, Notice};
+use crate::profile::{NameId, Names, Notice, without_home};
 use std::io::Write;
 
 struct Raw<'a> {
@@ -28,7 +28,13 @@ impl SampleSink for Raw<'_> {
 
     fn frame(&mut self, frame: &FrameLine) -> u32 {
         let name = word(frame.symbol.unwrap_or_default());
-        self.lines.intern(&format!("0x{} {}\n", word(frame.address), without_parameters(&name))).0
+        self.lines
+            .intern(&format!(
+                "0x{} {}\n",
+                word(frame.address),
+                without_home(without_parameters(&name))
+            ))
+            .0
     }
 
     fn inlined(&mut self, token: u32) -> u32 {

@@ -1,5 +1,6 @@
 use super::escape::{inert, printable};
-use crate::profile::shorten;
+use crate::profile::{shorten, without_home};
+use crate::report::gate::Verdict;
 use crate::views::Headline;
 use crate::views::tables::{Cell, Column, Table};
 use serde::Deserialize;
@@ -20,30 +21,77 @@ pub enum TableFormat {
 /// One long name must not push every other row's figures off the screen.
 const TEXT_WIDTH: usize = 100;
 
-/// Writes the table's rows in their current order. People get the totals too.
-pub fn write(
-    table: &Table,
-    headline: Option<&Headline>,
+/// Writes the table's rows in their current order.
+pub fn write(table: &Table, format: TableFormat, out: &mut dyn Write) -> io::Result<()> {
+    match format {
+        TableFormat::Text => text(table, out),
+        TableFormat::Markdown => markdown(table, out),
+        TableFormat::Csv => csv(table, out),
+        TableFormat::Json => json(table, out),
+    }
+}
+
+impl TableFormat {
+    /// Whether it has a place for totals and remarks.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Text | Self::Markdown)
+    }
+}
+
+fn write_lines(
+    lines: impl IntoIterator<Item = String>,
     format: TableFormat,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    match format {
-        TableFormat::Text => text(table, out)?,
-        TableFormat::Markdown => markdown(table, out)?,
-        TableFormat::Csv => return csv(table, out),
-        TableFormat::Json => return json(table, out),
+    lines.into_iter().try_for_each(|line| match format {
+        TableFormat::Markdown => writeln!(out, "- {}", escape_markdown(&without_home(&line))),
+        _ => writeln!(out, "{}", printable(&without_home(&line))),
+    })
+}
+
+/// The same, and for people the headline: below the table, or with a gate's verdict above it.
+pub fn write_report(
+    table: &Table,
+    headline: &Headline,
+    verdict: Option<&Verdict>,
+    format: TableFormat,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if !format.is_for_people() {
+        return write(table, format, out);
     }
-    let Some(headline) = headline else { return Ok(()) };
     let facts = headline.facts.iter().map(|fact| format!("{}: {}", fact.title, fact.text));
     let decision = headline.decision.iter().map(|decision| format!("{decision}."));
     let kept = headline.kept.iter().map(|kept| format!("The rules keep {kept} of the total."));
-    writeln!(out)?;
-    facts.chain(decision).chain(kept).chain(headline.remarks.iter().cloned()).try_for_each(|line| {
-        match format {
-            TableFormat::Markdown => writeln!(out, "- {}", escape_markdown(&line)),
-            _ => writeln!(out, "{}", printable(&line)),
+    let totals = facts.chain(decision).chain(kept).chain(headline.cautions.iter().cloned());
+    let mut below = headline.remarks.clone();
+    match verdict {
+        Some(verdict) => {
+            let sentence = without_home(&verdict.sentence);
+            match format {
+                TableFormat::Markdown => writeln!(out, "**{}**\n", escape_markdown(&sentence))?,
+                _ => writeln!(out, "{}", printable(&sentence))?,
+            }
+            write_lines(verdict.causes.iter().cloned().chain(totals), format, out)?;
+            writeln!(out)?;
         }
-    })
+        None => drop(below.splice(..0, totals)),
+    }
+    write(table, format, out)?;
+    if !below.is_empty() {
+        writeln!(out)?;
+    }
+    write_lines(below, format, out)
+}
+
+/// The last columns for programs, the same in every row: what the weights count, and how many of that
+/// make a second.
+fn unit_columns(table: &Table) -> [(&'static str, Cell); 2] {
+    let per_second = Some(table.unit.per_second as i64).filter(|&it| it > 0);
+    [
+        ("unit", Cell::Text(table.unit.symbol().to_owned())),
+        ("per_second", per_second.map_or(Cell::Empty, Cell::Count)),
+    ]
 }
 
 fn text(table: &Table, out: &mut dyn Write) -> io::Result<()> {
@@ -107,12 +155,16 @@ fn markdown(table: &Table, out: &mut dyn Write) -> io::Result<()> {
 
 fn csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(table.columns.iter().map(|column| &column.id))?;
+    let unit = unit_columns(table);
+    writer.write_record(
+        table.columns.iter().map(|column| &*column.id).chain(unit.iter().map(|it| it.0)),
+    )?;
     for &row in &table.order {
         let field = |cell: &Cell| {
             cell.plain(&table.unit).unwrap_or_else(|| inert(cell.as_text()).into_owned())
         };
-        writer.write_record(table.columns.iter().map(|column| field(&column.cells[row])))?;
+        let cells = table.columns.iter().map(|column| &column.cells[row]);
+        writer.write_record(cells.chain(unit.iter().map(|it| &it.1)).map(field))?;
     }
     // Written apart, because the library hides the kind of an error, such as a closed pipe.
     out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
@@ -120,16 +172,19 @@ fn csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
 
 /// An array of objects, one a line, with their keys in the order of the columns.
 fn json(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+    let unit = unit_columns(table);
     write!(out, "[")?;
     for (position, &row) in table.order.iter().enumerate() {
-        let member = |column: &Column| {
-            let value = match &column.cells[row] {
+        let member = |(id, cell): (&str, &Cell)| {
+            let value = match cell {
                 Cell::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
                 cell => cell.plain(&table.unit).unwrap_or_else(|| "null".to_owned()),
             };
-            format!("\"{}\":{value}", column.id)
+            format!("\"{id}\":{value}")
         };
-        let members: Vec<String> = table.columns.iter().map(member).collect();
+        let cells = table.columns.iter().map(|column| (&*column.id, &column.cells[row]));
+        let members: Vec<String> =
+            cells.chain(unit.iter().map(|it| (it.0, &it.1))).map(member).collect();
         write!(out, "{}\n{{{}}}", if position == 0 { "" } else { "," }, members.join(","))?;
     }
     writeln!(out, "\n]")

@@ -19,12 +19,13 @@ mod text;
 mod unsupported;
 mod xray;
 
-pub use chrome::EXPORT_MARK;
+pub use chrome::EXPORT_OPENING;
 pub use containers::Input;
 pub use content::{Content, Entry};
 pub use format::ImportOptions;
 pub use head::HEAD_BYTES;
 pub use perf::{FrameLine, Header, SampleSink};
 pub use read::{Importer, Opened, Stream, read_text};
+pub use registry::is_named_as_profile;
 pub use sample_scan::scan_samples;
 pub use source::Source;

@@ -19,13 +19,21 @@ static FORMATS: &[Format] = &[
     folded::FORMAT,
 ];
 
+/// Whether a file's name says that it is a profile, whatever it turns out to hold.
+pub fn is_named_as_profile(file_name: &str) -> bool {
+    let is_extension = |word| matches!(word, "mm_profdata" | "folded" | "collapsed" | "xray");
+    let name = [".gz", ".zst", ".xz", ".bz2"].iter().find_map(|end| file_name.strip_suffix(end));
+    let name = name.unwrap_or(file_name);
+    name.starts_with("xray-log.") || name.rsplit_once('.').is_some_and(|it| is_extension(it.1))
+}
+
 /// The format of a file that starts with `head`, or why it has none.
 pub fn detect(head: &Head) -> Result<&'static Format> {
     if head.bytes.trim_ascii().is_empty() && !head.is_cut() {
         fail!(Empty, "The file is empty. Check that the recording ran, and record again.");
     }
     if let Some(advice) = unsupported::advice(head) {
-        fail!(NotAProfile, "{advice}");
+        fail!(Unsupported, "{advice}");
     }
     match FORMATS.iter().find(|format| (format.detect)(head)) {
         Some(format) => Ok(format),

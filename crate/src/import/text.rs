@@ -8,6 +8,11 @@ pub fn whole_lines(bytes: &[u8], last: bool) -> &[u8] {
     if last { bytes } else { &bytes[..memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1)] }
 }
 
+/// Whether the file's last bytes are a line without its line feed.
+pub fn is_unended(last_bytes: &[u8]) -> bool {
+    !last_bytes[whole_lines(last_bytes, false).len()..].trim_ascii().is_empty()
+}
+
 /// The length of the first line, with its line feed.
 #[inline]
 pub fn line_length(bytes: &[u8]) -> usize {
@@ -50,12 +55,15 @@ pub fn decimal(digits: &[u8]) -> Option<u64> {
 #[derive(Default)]
 pub struct Unread {
     count: u64,
+    /// Some line is neither a title nor a tool's message.
+    may_hold_data: bool,
     examples: Vec<String>,
 }
 
 impl Unread {
-    pub fn add(&mut self, number: u64, line: &[u8]) {
+    pub fn add(&mut self, number: u64, line: &[u8], may_hold_data: bool) {
         self.count += 1;
+        self.may_hold_data |= may_hold_data;
         if self.examples.len() < 3 {
             let line = line.trim_ascii();
             let shown = String::from_utf8_lossy(&line[..line.len().min(80)]);
@@ -67,7 +75,8 @@ impl Unread {
     pub fn notice(&self) -> Option<Notice> {
         let (lines, examples) = (counted(self.count, "line"), self.examples.join("\n"));
         let text = format!("Skipped {lines} that could not be read.\n{examples}");
-        (self.count > 0).then(|| Notice::remark(text))
+        let notice = if self.may_hold_data { Notice::skipped } else { Notice::remark };
+        (self.count > 0).then(|| notice(text))
     }
 }
 

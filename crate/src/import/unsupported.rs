@@ -14,6 +14,10 @@ const FIREFOX: &str = "This is a Firefox Profiler (or samply) profile, which sel
     read. Record with `perf record -g`, and open the text that `perf script` prints.";
 const OTHER_COMPRESSION: &str = "This is compressed with xz, bzip2 or 7-Zip. Unpack it first: \
     selftime opens gzip, zstd, Snappy, zip and tar.";
+const ZEROS: &str = "This file starts with nothing but zeros, as after a crash or a download that \
+    failed. Copy or record it again.";
+const LFS_POINTER: &str =
+    "This is a Git LFS pointer, not the file itself. Fetch that with `git lfs pull`.";
 const UNMARKED_UTF16: &str =
     "This looks like UTF-16 text without a byte order mark. Save it as UTF-8.";
 const CARRIAGE_RETURNS: &str =
@@ -27,6 +31,8 @@ pub fn advice(head: &Head) -> Option<&'static str> {
         [0xfd, b'7', b'z', ..] | [b'7', b'z', 0xbc, ..] => OTHER_COMPRESSION,
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => OTHER_COMPRESSION,
         _ if bytes.starts_with(b"PERFILE2") || bytes.starts_with(b"2ELIFREP") => PERF_DATA,
+        _ if bytes.starts_with(b"version https://git-lfs.") => LFS_POINTER,
+        _ if bytes.iter().all(|&byte| byte == 0) => ZEROS,
         // Protocol buffers: a sample type, or the time in nanoseconds since 1970.
         [0x0a, 2..=8, 0x08, ..] => PPROF,
         [0x48, time @ ..]

@@ -9,6 +9,9 @@ use super::roles::EntryId;
 use super::selection::Several;
 use foldhash::HashMap;
 
+/// A side's parts, each with its title and its runs.
+pub type Parts<'a> = Vec<(String, Vec<OpenProfile<'a>>)>;
+
 /// A profile that has a role, but does not count.
 pub struct LeftOut {
     pub id: EntryId,

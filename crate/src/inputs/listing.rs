@@ -8,7 +8,7 @@ use super::roles::{EntryId, Role};
 use super::selection::Several;
 use super::symbols::Pairing;
 use crate::error::{Error, ErrorKind};
-use crate::profile::{Notice, counted};
+use crate::profile::{Notice, NoticeKind, counted};
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -72,6 +72,8 @@ pub struct UnusedFile {
     pub name: String,
     pub reason: String,
     pub remedy: Option<Remedy>,
+    /// The user gave this very file, not a folder or an archive with it.
+    pub is_named: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -93,13 +95,6 @@ impl Listing {
     pub fn profiles(&self) -> impl Iterator<Item = &ListedProfile> {
         self.groups.iter().flat_map(|group| &group.profiles)
     }
-
-    /// Whether work is missing from the figures, which would pass for a gain.
-    pub fn has_lost_work(&self) -> bool {
-        let counts = |it: &ListedProfile| it.role.is_some() && it.left_out.is_none();
-        !self.problems.is_empty()
-            || self.profiles().any(|it| it.is_loss || counts(it) && !it.losses.is_empty())
-    }
 }
 
 fn about(profiles: &[OpenProfile]) -> String {
@@ -118,8 +113,10 @@ impl Inputs {
             let members = self.profiles(&group.members);
             let root = common_folder(members.iter().map(|it| it.name)).len();
             let listed = |profile: &OpenProfile| {
-                let (losses, remarks): (Vec<_>, Vec<_>) =
-                    pairing.notices(profile).into_iter().partition(|it| it.incomplete);
+                let (losses, remarks): (Vec<_>, Vec<_>) = pairing
+                    .notices(profile)
+                    .into_iter()
+                    .partition(|it| it.kind == NoticeKind::Incomplete);
                 let texts =
                     |notices: Vec<Notice>| notices.into_iter().map(|notice| notice.text).collect();
                 ListedProfile {
@@ -155,7 +152,13 @@ impl Inputs {
                     // A file that the user named is never just counted.
                     let list =
                         if entry.is_found() { &mut listing.others } else { &mut listing.problems };
-                    list.push(UnusedFile { id, name, reason: reason.clone(), remedy: None });
+                    list.push(UnusedFile {
+                        id,
+                        name,
+                        reason: reason.clone(),
+                        remedy: None,
+                        is_named: !entry.is_found(),
+                    });
                 }
                 (None, Described::Failed(error)) => listing.problems.push(problem(entry, error)),
                 (None, Described::Symbols(symbols)) => listing.symbols.push(ListedSymbols {
@@ -182,5 +185,6 @@ fn problem(entry: OpenEntry, error: &Error) -> UnusedFile {
         name: entry.name().to_owned(),
         reason: error.message.clone(),
         remedy,
+        is_named: !entry.is_found(),
     }
 }

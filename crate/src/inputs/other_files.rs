@@ -5,6 +5,7 @@ use super::outline::Evidence;
 use super::paths::{file_name, folder};
 use super::roles::EntryId;
 use crate::error::{Error, ErrorKind};
+use crate::import::is_named_as_profile;
 use serde::{Deserialize, Serialize};
 
 /// Why a file is no input. It is counted, and is no error.
@@ -39,12 +40,18 @@ fn is_outweighed(profile: &OpenProfile, all: &[OpenProfile]) -> bool {
 /// The other files among some that were opened together.
 pub fn other_files(batch: &[OpenEntry]) -> Vec<OtherFile> {
     let profiles: Vec<OpenProfile> = batch.iter().filter_map(|entry| entry.profile()).collect();
-    let extensions: foldhash::HashSet<&str> =
-        profiles.iter().filter_map(|it| extension(it.name)).collect();
+    let extensions: foldhash::HashSet<_> = profiles.iter().map(|it| extension(it.name)).collect();
+    // `b.json.xz` is named like `a.json`.
+    let is_named_alike = |name: &str| {
+        let unpacked = name.rsplit_once('.').and_then(|(stem, _)| extension(stem));
+        extensions.contains(&extension(name))
+            || unpacked.is_some() && extensions.contains(&unpacked)
+    };
     let is_no_profile = |entry: &OpenEntry, error: &Error| match error.kind {
+        _ if is_named_as_profile(file_name(entry.name())) => false,
         ErrorKind::NotAProfile | ErrorKind::NoSymbols => true,
-        // An empty file that is named like the profiles is a recording that failed.
-        ErrorKind::Empty => extension(entry.name()).is_none_or(|it| !extensions.contains(it)),
+        // Named like the profiles, such a file is a recording that failed.
+        ErrorKind::Empty | ErrorKind::Unsupported => !is_named_alike(entry.name()),
         _ => false,
     };
     // Then the user has selected all that a folder holds.

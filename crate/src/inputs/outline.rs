@@ -3,7 +3,8 @@
 use super::roles::Role;
 use crate::compilers::{Compilation, CompilerTraits, compiler_of};
 use crate::profile::{
-    Body, EventTotal, NodeId, Notice, Origin, Producer, Profile, Symbols, ThreadName, fingerprint,
+    Body, EventTotal, FrameKind, NodeId, Notice, Origin, Producer, Profile, Symbols, ThreadName,
+    fingerprint,
 };
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,8 @@ pub struct Traits {
     /// Samples are counted one by one.
     pub has_samples: bool,
     pub has_modules: bool,
+    /// Some frames are inlined, and have their callers' modules.
+    pub has_inlined_frames: bool,
     pub has_lines: bool,
     pub has_addresses: bool,
     /// Frames are function ids, until symbols name them.
@@ -38,6 +41,8 @@ impl Traits {
             is_timed: clock.is_some_and(|(unit, ..)| unit.is_time()),
             has_samples: profile.events().iter().any(|event| event.samples > 0),
             has_modules: origin.has_modules,
+            has_inlined_frames: origin.has_modules
+                && profile.stacks.frames.all().iter().any(|it| it.kind == FrameKind::Inlined),
             has_lines: origin.has_lines,
             has_addresses: origin.has_addresses,
             needs_symbols: origin.needs_symbols,
@@ -54,6 +59,7 @@ impl Traits {
             is_timed: self.is_timed && other.is_timed,
             has_samples: self.has_samples && other.has_samples,
             has_modules: self.has_modules && other.has_modules,
+            has_inlined_frames: self.has_inlined_frames || other.has_inlined_frames,
             has_lines: self.has_lines && other.has_lines,
             has_addresses: self.has_addresses && other.has_addresses,
             needs_symbols: self.needs_symbols && other.needs_symbols,

@@ -2,7 +2,8 @@
 
 use super::chosen_filter::ChosenFilter;
 use super::comparable::are_comparable;
-use super::counted::{Counted, counted_sides};
+use super::counted::{Counted, Parts, counted_sides};
+use super::doubts::doubts;
 use super::files::OpenProfile;
 use super::open_files::Inputs;
 use super::outline::Traits;
@@ -13,11 +14,14 @@ use super::selection::{Choice, Selection, Several, Tab};
 use super::sides::{Side, Sides};
 use super::symbols::Pairing;
 use super::titles::titles;
-use super::views::{Features, GROUPINGS, Offer, TABS};
+use super::views::{Features, GROUPINGS, OVERVIEW, Offer, TABS};
 use crate::error::{Error, Result};
-use crate::profile::counted;
+use crate::profile::{counted, without_home};
 use foldhash::HashSet;
 use serde::Serialize;
+
+/// A page has no memory for more rows than this.
+const MOST_EXPORTED_KEYS: usize = 300_000;
 
 /// What to ask of which profiles, how to put the answers together, and what else can be asked.
 pub struct Plan {
@@ -32,13 +36,18 @@ pub struct Plan {
     /// The same for its event, thread or process.
     pub unmatched: Vec<Error>,
     pub menus: Menus,
+    /// Why the sides of a diff may lack work that was done, which would pass for a change.
+    pub doubts: Vec<String>,
 }
 
 impl Plan {
     /// The query for its table, as programs get it: a diff then has the percentiles too.
     pub fn export_query(&self, selection: &Selection) -> Query {
-        let selection =
-            Selection { with_percentiles: self.sides.base.is_some(), ..selection.clone() };
+        let selection = Selection {
+            with_percentiles: self.sides.base.is_some(),
+            key_limit: Some(MOST_EXPORTED_KEYS),
+            ..selection.clone()
+        };
         let Query { grouping, filter, normalize, .. } = self.query.clone();
         Query {
             normalize,
@@ -60,6 +69,8 @@ impl Plan {
 pub struct Menus {
     pub tabs: Vec<Tab>,
     pub groupings: Vec<Grouping>,
+    /// Those that the overview has a section for, in its order.
+    pub overview: Vec<Grouping>,
     /// The titles of a build's parts.
     pub parts: Vec<String>,
     /// The one of those that is shown alone.
@@ -71,9 +82,6 @@ pub struct Menus {
     pub several: Vec<Several>,
     pub features: Features,
 }
-
-/// A side's parts, each with its title and its runs.
-type Parts<'a> = Vec<(String, Vec<OpenProfile<'a>>)>;
 
 fn titled_parts<'a>(sides: &[Counted<'a>; 2], several: Option<Several>) -> [Parts<'a>; 2] {
     let [base, change] = sides.each_ref().map(|side| side.parts(several));
@@ -123,10 +131,8 @@ fn hidden_diff(side: &Counted) -> Option<String> {
     };
     let (base, change) = (named(Role::Base), named(Role::Change));
     are_comparable(&base, &change).then(|| {
-        format!(
-            "{} and {} are on one side here, though they are named as a base and a change.",
-            base[0].name, change[0].name
-        )
+        let [base, change] = [&base, &change].map(|side| without_home(side[0].name));
+        format!("{base} and {change} are on one side here, though they are named as a base and a change.")
     })
 }
 
@@ -137,6 +143,7 @@ impl Inputs {
         let counted = counted_sides(self.shown(), several);
         let mut parts = titled_parts(&counted, several);
         let question = question(&counted, &parts).filter(|_| several.is_none());
+        let doubts = doubts(&counted, &parts);
         let part_counts = |several| counted.each_ref().map(|side| side.parts(several).len());
         let several_menu = [Several::Runs, Several::Parts].into_iter();
         let has_choice = part_counts(Some(Several::Runs)) != part_counts(Some(Several::Parts));
@@ -197,16 +204,18 @@ impl Inputs {
         let is_listed =
             |&it: &Grouping| it != Grouping::Crate || is_build && part.is_none() || it == grouping;
 
+        let groupings: Vec<Grouping> = GROUPINGS
+            .into_iter()
+            .filter(is_listed)
+            .filter(|&it| offer.check_grouping(it).is_ok())
+            .collect();
         // The same number is another thread in each compilation.
         let has_threads = sides.iter().all(|side| side.parts.len() == 1)
             || profiles[0].outline.compilation.is_none();
         let menus = Menus {
             tabs: TABS.into_iter().filter(|&tab| offer.check_tab(tab).is_ok()).collect(),
-            groupings: GROUPINGS
-                .into_iter()
-                .filter(is_listed)
-                .filter(|&it| offer.check_grouping(it).is_ok())
-                .collect(),
+            overview: OVERVIEW.into_iter().filter(|it| groupings.contains(it)).collect(),
+            groupings,
             parts: titles,
             part,
             events: chosen.events,
@@ -224,6 +233,6 @@ impl Inputs {
             features: offer.features(tab, query.grouping),
         };
         let unmatched = chosen.unmatched;
-        Some(Plan { sides, tab, query, question, unavailable, unmatched, menus })
+        Some(Plan { doubts, sides, tab, query, question, unavailable, unmatched, menus })
     }
 }

@@ -120,8 +120,10 @@ pub struct Query {
     pub within: Option<Within>,
     /// By key: keys are not shortened to their point.
     pub whole_keys: bool,
-    /// By key: only this many of the costliest are read from the file; the rest are pooled.
+    /// By key: about this many of the costliest are listed, and the rest are pooled.
     pub key_limit: Option<usize>,
+    /// By key: the costliest that this search matches are listed too.
+    pub key_search: String,
     /// In a diff, the base is scaled to the change's total.
     pub normalize: bool,
 }

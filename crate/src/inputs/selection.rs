@@ -49,6 +49,7 @@ pub struct Selection {
     pub normalize: bool,
     pub whole_keys: bool,
     pub key_limit: Option<usize>,
+    pub search: String,
     pub recursive_only: bool,
     /// A summary by name has each row's percentiles too, where there are calls.
     pub with_percentiles: bool,
@@ -84,6 +85,7 @@ impl Selection {
             within: None,
             whole_keys: self.whole_keys,
             key_limit: self.key_limit,
+            key_search: if grouping == Grouping::Key { self.search.clone() } else { String::new() },
             normalize: self.normalize,
         }
     }

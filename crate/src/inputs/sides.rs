@@ -5,7 +5,7 @@ use super::outline::Traits;
 use super::query::Filter;
 use super::roles::EntryId;
 use super::symbols::Pairing;
-use crate::profile::counted;
+use crate::profile::{counted, without_home};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +16,7 @@ pub struct Member {
     pub name: String,
     pub symbols: Option<EntryId>,
     pub started_us: Option<u64>,
-    pub wall: Option<f64>,
-    pub threads: u64,
+    /// In the whole profile.
     pub records: u64,
 }
 
@@ -65,10 +64,6 @@ impl Side {
             symbols: pairing.symbols_of(profile).map(|map| map.id),
             // JavaScript's numbers end there.
             started_us: profile.outline.origin.started_us.filter(|&us| us < 1 << 53),
-            wall: profile.outline.wall,
-            threads: (profile.outline.threads.iter().map(|it| (&it.process, &it.id)))
-                .collect::<HashSet<_>>()
-                .len() as u64,
             records: profile.outline.records,
         };
         let part = |(title, runs): &(String, Vec<OpenProfile>)| Part {
@@ -77,7 +72,9 @@ impl Side {
             lacks_keys: keyless.contains(title),
         };
         let command = match parts {
-            [(_, runs)] => runs[0].outline.origin.command.clone(),
+            [(_, runs)] => {
+                runs[0].outline.origin.command.as_deref().map(|it| without_home(it).into_owned())
+            }
             _ => None,
         };
         let is_timed = parts.iter().flat_map(|it| &it.1).all(|it| it.outline.traits.is_timed);
@@ -135,6 +132,12 @@ impl Side {
 impl Sides {
     pub fn iter(&self) -> impl Iterator<Item = &Side> {
         self.base.iter().chain([&self.change])
+    }
+
+    /// Those of the base, and then those of the change.
+    pub fn members_with_parts(&self) -> impl Iterator<Item = (&Part, &Member)> {
+        let parts = self.iter().flat_map(|side| &side.parts);
+        parts.flat_map(|part| part.runs.iter().map(move |member| (part, member)))
     }
 
     /// Whether any side has more than one profile.

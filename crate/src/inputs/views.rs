@@ -17,6 +17,9 @@ pub const GROUPINGS: [Grouping; 9] = {
     [Name, Key, Item, Module, Macro, Function, Generic, Phase, Crate]
 };
 
+pub const OVERVIEW: [Grouping; 4] =
+    [Grouping::Crate, Grouping::Item, Grouping::Name, Grouping::Phase];
+
 /// What else the page can offer.
 #[derive(serde::Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -49,7 +49,7 @@ fn finish_old_rust(name: &str) -> Option<String> {
     let has_hash = !path.is_empty()
         && hash.strip_prefix("::h").is_some_and(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()));
     let path = if has_hash { path } else { name };
-    let has_escapes = path.contains(if has_hash { "$" } else { "$LT$" });
+    let has_escapes = path.contains('$') && (has_hash || path.contains("$LT$"));
     if !has_escapes {
         return has_hash.then(|| path.to_owned());
     }

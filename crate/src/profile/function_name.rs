@@ -2,16 +2,28 @@
 
 use super::demangle::without_parameters;
 
-/// Where `stop` first holds outside any bracket, or the enclosing bracket closes.
-pub fn scan(text: &str, stop: impl Fn(&[u8]) -> bool) -> usize {
+/// By byte: whether it is one of these.
+pub const fn byte_set(mut bytes: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [first, rest @ ..] = bytes {
+        (set[*first as usize], bytes) = (true, rest);
+    }
+    set
+}
+
+/// Where `stop` first stands outside any bracket, or the enclosing bracket closes. It starts with a
+/// comma or a space, or is empty and stands nowhere.
+pub fn scan(text: &str, stop: &str) -> usize {
+    const MATTERS: [[bool; 256]; 2] = [byte_set(b"()[]{}<>, "), byte_set(b"()[]{}<>")];
     let (bytes, mut depth) = (text.as_bytes(), 0usize);
-    for (at, byte) in bytes.iter().enumerate() {
+    for (at, &byte) in bytes.iter().enumerate() {
         match byte {
-            _ if depth == 0 && stop(&bytes[at..]) => return at,
+            _ if !MATTERS[usize::from(depth > 0)][usize::from(byte)] => {}
             b'(' | b'[' | b'{' | b'<' => depth += 1,
             b'>' if bytes[..at].ends_with(b"-") => {}
             b')' | b']' | b'}' | b'>' if depth == 0 => return at,
             b')' | b']' | b'}' | b'>' => depth -= 1,
+            _ if !stop.is_empty() && bytes[at..].starts_with(stop.as_bytes()) => return at,
             _ => {}
         }
     }
@@ -20,9 +32,9 @@ pub fn scan(text: &str, stop: impl Fn(&[u8]) -> bool) -> usize {
 
 /// The two halves of `T as Trait>`.
 pub fn split_qualified(inside: &str) -> Option<(&str, &str)> {
-    let (subject, rest) = inside.split_at(scan(inside, |rest| rest.starts_with(b" as ")));
+    let (subject, rest) = inside.split_at(scan(inside, " as "));
     let rest = rest.strip_prefix(" as ")?;
-    Some((subject, &rest[..scan(rest, |_| false)]))
+    Some((subject, &rest[..scan(rest, "")]))
 }
 
 /// `<Vec<u8> as Drop>::drop::<A>` becomes `<Vec as Drop>::drop`.
@@ -40,7 +52,7 @@ fn replace_generic_arguments(function: &str, replacement: &str) -> String {
         rest = if follows_name && !is_operator && !inside.starts_with("impl ") {
             name.truncate(name.trim_end_matches(':').len());
             name.push_str(replacement);
-            inside.get(scan(inside, |_| false) + 1..).unwrap_or_default()
+            inside.get(scan(inside, "") + 1..).unwrap_or_default()
         } else {
             name.push('<');
             inside
@@ -68,7 +80,7 @@ pub fn module(item: &str) -> &str {
                 bound
             }
         }
-        Some((inside, None)) => &inside[..scan(inside, |_| false)],
+        Some((inside, None)) => &inside[..scan(inside, "")],
         None => item,
     };
     let is_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | ':' | '{' | '}' | '#');

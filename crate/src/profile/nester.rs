@@ -1,7 +1,8 @@
 use super::checks::check_depth;
 use super::ids::{FrameId, KeyId, NodeId, pair};
 use super::recent::Recent;
-use super::spans::{Chunk, Spans};
+use super::spans::Chunk;
+use super::trace::Thread;
 use super::tree::TreeBuilder;
 use crate::error::Result;
 
@@ -20,12 +21,22 @@ pub struct Nester {
     depth: usize,
     /// Nodes by parent and frame.
     recent: Recent<u32>,
+    has_overlap: bool,
+    /// The spans that were shortened, because they overlapped another without nesting in it.
+    pub shortened: usize,
 }
 
 impl Default for Nester {
     fn default() -> Self {
         let open = vec![(0, u64::MAX, NodeId::ROOT)];
-        Self { tree: TreeBuilder::default(), open, depth: 0, recent: Recent::default() }
+        Self {
+            tree: TreeBuilder::default(),
+            open,
+            depth: 0,
+            recent: Recent::default(),
+            has_overlap: false,
+            shortened: 0,
+        }
     }
 }
 
@@ -33,14 +44,17 @@ impl Nester {
     /// `resolve` gives a span's frame and key, from what the importer has left in its node and key.
     pub fn nest(
         &mut self,
-        spans: &mut Spans,
+        thread: &mut Thread,
         mut resolve: impl FnMut(NodeId, KeyId) -> (FrameId, KeyId),
     ) -> Result<()> {
         self.depth = 0;
-        for chunk in spans.chunks_mut().rev() {
+        for chunk in thread.spans.chunks_mut().rev() {
             let most = self.depth + chunk.packed.len() + 1;
             self.open.resize(self.open.len().max(most), self.open[0]);
             check_depth(self.nest_chunk(chunk, &mut resolve))?;
+        }
+        if std::mem::take(&mut self.has_overlap) {
+            self.shortened += thread.shorten_overlaps(&self.tree.tree().depths());
         }
         Ok(())
     }
@@ -57,9 +71,11 @@ impl Nester {
             (FrameId(packed.node.0), packed.key) = resolve(packed.node, packed.key);
         }
         let (open, mut depth, mut deepest) = (&mut self.open[..], self.depth, 0);
+        let mut has_overlap = self.has_overlap;
         for packed in chunk.packed.iter_mut().rev() {
             let span = chunk.times.unpack(packed);
             while (span.start < open[depth].0) | (span.end > open[depth].1) {
+                has_overlap |= (span.end > open[depth].0) & (span.start < open[depth].1);
                 depth -= 1;
             }
             let (parent, frame) = (open[depth].2, FrameId(span.node.0));
@@ -71,7 +87,7 @@ impl Nester {
             open[depth] = (span.start, span.end, packed.node);
             deepest = deepest.max(depth);
         }
-        self.depth = depth;
+        (self.depth, self.has_overlap) = (depth, has_overlap);
         deepest
     }
 }

@@ -1,19 +1,39 @@
+use super::wording::counted;
 use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NoticeKind {
+    Remark,
+    /// Some of the file was passed over, and may have been part of the recording.
+    Skipped,
+    /// Part of the recording is missing, so the figures are too low.
+    Incomplete,
+}
 
 /// Something that the user should know about a result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notice {
     pub text: String,
-    /// Part of the recording is missing, so the figures are too low.
-    pub incomplete: bool,
+    pub kind: NoticeKind,
 }
 
 impl Notice {
     pub fn remark(text: impl Into<String>) -> Self {
-        Self { text: text.into(), incomplete: false }
+        Self { text: text.into(), kind: NoticeKind::Remark }
+    }
+
+    pub fn skipped(text: impl Into<String>) -> Self {
+        Self { text: text.into(), kind: NoticeKind::Skipped }
+    }
+
+    /// Nothing if no span was shortened.
+    pub fn of_shortened(count: usize) -> Option<Self> {
+        let spans = counted(count, "span");
+        let text = format!("Shortened {spans} that overlapped another without nesting in it.");
+        (count > 0).then(|| Self::remark(text))
     }
 
     pub fn incomplete(text: impl Into<String>) -> Self {
-        Self { text: text.into(), incomplete: true }
+        Self { text: text.into(), kind: NoticeKind::Incomplete }
     }
 }

@@ -38,6 +38,8 @@ pub struct Origin {
     pub has_lines: bool,
     /// The file has each frame's address, which the raw export reads from it.
     pub has_addresses: bool,
+    /// Its last line has no line feed, so it may have been cut there.
+    pub is_unended: bool,
 }
 
 impl Origin {

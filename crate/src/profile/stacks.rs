@@ -1,8 +1,10 @@
+use super::home::without_home;
 use super::ids::{FrameId, Id, NameId, NodeId};
 use super::names::Names;
 use super::tree::Tree;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+use std::{borrow::Cow, rc::Rc};
 
 /// The row for a thread's time outside any span.
 pub const BETWEEN_EVENTS: &str = "(between events)";
@@ -156,6 +158,18 @@ impl Stacks {
 
     pub fn name(&self, node: NodeId) -> &str {
         self.frames.name(self.tree.label(node))
+    }
+
+    /// The same stacks, with `~` for the home folders in their names.
+    pub fn without_homes(mut stacks: Rc<Self>) -> Rc<Self> {
+        for id in (0..stacks.frames.list.len()).map(FrameId::at) {
+            if let Cow::Owned(name) = without_home(stacks.frames.name(id)) {
+                let frames = &mut Rc::make_mut(&mut stacks).frames;
+                let name = frames.names.intern(&name);
+                frames.replace(id, Frame { name, ..frames[id] });
+            }
+        }
+        stacks
     }
 
     /// The node that takes a traced thread's time outside any span.

@@ -42,6 +42,14 @@ impl<Label: Id> Tree<Label> {
             .take_while(|&node| node != NodeId::ROOT)
     }
 
+    /// Gives each node a new label, from its parent's new one and its own.
+    pub fn relabel(&mut self, mut label: impl FnMut(Label, Label) -> Label) {
+        for index in 1..self.size() {
+            let (parent, own) = self.nodes[index];
+            self.nodes[index].1 = label(self.label(parent), own);
+        }
+    }
+
     /// Frames on each node's stack.
     pub fn depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.size()];

@@ -1,3 +1,4 @@
+use super::ratio::Ratio;
 use super::wording::grouped;
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +12,15 @@ pub struct Unit {
     pub per_second: u64,
     /// Weights are in millionths, because the file had fractions.
     pub fractional: bool,
+    /// A weight is in parts of which this many make one, so that a mean or a scaled one is rounded last.
+    pub subdivisions: i64,
 }
 
 impl Unit {
     pub const MILLIONTHS: i64 = 1_000_000;
 
     pub fn count(name: &str) -> Self {
-        Self { name: name.to_owned(), per_second: 0, fractional: false }
+        Self { name: name.to_owned(), per_second: 0, fractional: false, subdivisions: 1 }
     }
 
     pub fn nanoseconds() -> Self {
@@ -50,17 +53,29 @@ impl Unit {
         }
     }
 
-    /// The factor from this unit to one that it shares, as numerator and denominator.
-    pub fn ratio_to(&self, shared: &Self) -> (i128, i128) {
-        match (self.fractional, shared.fractional) {
-            (false, true) => (Self::MILLIONTHS.into(), 1),
-            _ => (shared.per_second.max(1).into(), self.per_second.max(1).into()),
-        }
+    /// The factor from this unit to one that it shares.
+    pub fn ratio_to(&self, shared: &Self) -> Ratio {
+        let ratio = match (self.fractional, shared.fractional) {
+            (false, true) => Ratio(Self::MILLIONTHS.into(), 1),
+            _ => Ratio(shared.per_second.max(1).into(), self.per_second.max(1).into()),
+        };
+        ratio.times(Ratio(shared.subdivisions.into(), self.subdivisions.into()))
     }
 
     /// Ranges and timelines are in nanoseconds, or in the unit itself if that is not a time.
     pub fn per_timeline_unit(&self) -> f64 {
-        if self.is_time() { self.per_second as f64 / NANOSECONDS_PER_SECOND as f64 } else { 1.0 }
+        let per_second = self.per_second as f64 / NANOSECONDS_PER_SECOND as f64;
+        self.subdivisions as f64 * if self.is_time() { per_second } else { 1.0 }
+    }
+
+    /// What programs are told that the figures count.
+    pub fn symbol(&self) -> &str {
+        if self.per_second == NANOSECONDS_PER_SECOND { "ns" } else { &self.name }
+    }
+
+    /// A weight without its subdivisions.
+    pub fn whole(&self, weight: i64) -> i64 {
+        Ratio(1, self.subdivisions.into()).of(weight)
     }
 
     /// A weight for people: `375.07 ms`, `1,204`.
@@ -75,7 +90,12 @@ impl Unit {
                 _ => format!("{:.3} s", ns / 1e9),
             };
         }
-        self.decimal(weight, grouped)
+        let decimals = match self.whole(weight).unsigned_abs() {
+            _ if self.fractional => 6,
+            ..1000 => 2,
+            _ => 0,
+        };
+        self.decimal(weight, decimals, grouped)
     }
 
     /// As [`Self::format`], where no column heading names the unit: `1,204 samples`.
@@ -86,21 +106,37 @@ impl Unit {
         }
     }
 
-    /// A weight for programs: exact, and without grouping.
+    /// A weight for programs, without grouping. Nobody needs less than a nanosecond.
     pub fn plain(&self, weight: i64) -> String {
-        self.decimal(weight, |whole| whole.to_string())
+        self.decimal(weight, if self.is_time() { 0 } else { 6 }, |whole| whole.to_string())
     }
 
-    fn decimal(&self, weight: i64, spell_whole: fn(u64) -> String) -> String {
-        let scale = if self.fractional { Self::MILLIONTHS as u64 } else { 1 };
-        let (whole, fraction) = (weight.unsigned_abs() / scale, weight.unsigned_abs() % scale);
-        let mut text = spell_whole(whole);
-        if weight < 0 {
+    fn decimal(&self, weight: i64, decimals: u32, spell_whole: fn(u64) -> String) -> String {
+        let one =
+            self.subdivisions as u128 * if self.fractional { Self::MILLIONTHS as u128 } else { 1 };
+        let scale = 10u128.pow(decimals);
+        let rounded = (u128::from(weight.unsigned_abs()) * scale + one / 2) / one;
+        let mut text = spell_whole((rounded / scale) as u64);
+        if weight < 0 && rounded > 0 {
             text.insert(0, '-');
         }
-        if fraction != 0 {
-            text += format!(".{fraction:06}").trim_end_matches('0');
+        if !rounded.is_multiple_of(scale) {
+            text += format!(".{:01$}", rounded % scale, decimals as usize).trim_end_matches('0');
         }
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn subdivisions_are_rounded_when_they_are_shown() {
+        let thirds = |unit| Unit { subdivisions: 3, ..unit };
+        let (samples, time) = (thirds(Unit::count("samples")), thirds(Unit::nanoseconds()));
+        assert_eq!([2, -2, 30_002].map(|it| samples.format(it)), ["0.67", "-0.67", "10,001"]);
+        assert_eq!([2, 6].map(|it| samples.plain(it)), ["0.666667", "2"]);
+        assert_eq!([time.plain(-1), time.plain(5), time.format(4500)], ["0", "2", "1.50 µs"]);
     }
 }

@@ -60,6 +60,9 @@ impl Figure {
     }
 }
 
+/// No column has room for more.
+const MOST_PLACES: usize = 20;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Row {
     /// A name may be only a node of the tree, or only on the other side of a diff.
@@ -98,6 +101,19 @@ impl Row {
             Some(known) => known.1 = known.1.saturating_add(weight),
             None => self.causes.push((cause.to_owned(), weight)),
         }
+    }
+
+    /// One name may be in several modules or files. They are listed in order.
+    pub fn add_place(&mut self, place: &str) {
+        if place.is_empty() || place == self.place {
+            return;
+        }
+        let all = self.place.split(", ").chain(place.split(", "));
+        let mut places: Vec<String> = all.filter(|it| !it.is_empty()).map(str::to_owned).collect();
+        places.sort_unstable();
+        places.dedup();
+        places.truncate(MOST_PLACES);
+        self.place = places.join(", ");
     }
 
     /// Replaces the durations by their percentiles, with LLVM's rule: index ⌊n × p⌋, no averaging.
@@ -160,8 +176,7 @@ pub struct Sums {
     pub idle: i64,
     pub effects: Vec<Effect>,
     pub artifacts: BTreeMap<String, i64>,
-    /// Keys with no more self weight than this were pooled.
-    pub pooled_below: Option<i64>,
+    pub has_pooled_keys: bool,
 }
 
 impl Sums {
@@ -173,23 +188,49 @@ impl Sums {
     }
 }
 
+/// How much of a profile a filter leaves, other than by weight.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Coverage {
+    pub threads: u64,
+    /// Samples, or the events of a trace. Of those, only spans pass a filter.
+    pub records: u64,
+    /// The first and the last time, on the timeline.
+    pub extent: Option<(f64, f64)>,
+    /// The weight of the whole profile, in all threads and at all times.
+    pub recorded_total: i64,
+    /// What one sample weighs, which says how far weights vary by chance. 0 for a trace.
+    pub sample_weight: f64,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Aggregate {
     pub unit: Unit,
     pub names: Names,
     pub stacks: CallTree,
     pub sums: Sums,
+    pub coverage: Coverage,
 }
 
 pub struct AggregateBuilder {
     pub names: Names,
     pub stacks: CallTreeBuilder,
     pub sums: Sums,
+    unit: Unit,
+    coverage: Coverage,
 }
 
 impl AggregateBuilder {
-    pub fn new(sums: Sums) -> Self {
-        Self { names: Names::default(), stacks: CallTreeBuilder::default(), sums }
+    /// `sums` has the totals, and no rows yet.
+    pub fn new(unit: Unit, sums: Sums, coverage: Coverage) -> Self {
+        Self { names: Names::default(), stacks: CallTreeBuilder::default(), sums, unit, coverage }
+    }
+
+    /// A builder with the totals of an answer, and none of its rows.
+    pub fn with_totals_of(Aggregate { unit, sums, coverage, .. }: &Aggregate) -> Self {
+        let (effects, artifacts) = (sums.effects.clone(), sums.artifacts.clone());
+        let (rows, self_weights) = (Vec::new(), Vec::new());
+        let sums = Sums { rows, self_weights, effects, artifacts, has_pooled_keys: false, ..*sums };
+        Self::new(unit.clone(), sums, *coverage)
     }
 
     pub fn name(&mut self, name: &str) -> NameId {
@@ -224,8 +265,14 @@ impl AggregateBuilder {
         }
     }
 
-    pub fn finish(self, unit: Unit) -> Aggregate {
-        Aggregate { unit, names: self.names, stacks: self.stacks.finish(), sums: self.sums }
+    pub fn finish(self) -> Aggregate {
+        Aggregate {
+            names: self.names,
+            stacks: self.stacks.finish(),
+            sums: self.sums,
+            unit: self.unit,
+            coverage: self.coverage,
+        }
     }
 }
 

@@ -84,7 +84,8 @@ fn add_node(
 }
 
 /// Rows and stacks of the filtered tree, with each frame under the name that `name_of` gives it.
-/// Also returns the row of each name that was used.
+/// With `merges_neighbours`, a thread's name is no row, and a frame joins a caller of its own row.
+/// Also returns the row of each frame that was used.
 pub fn fold<'a>(
     filtered: &'a FilteredProfile,
     query: &Query,
@@ -93,9 +94,16 @@ pub fn fold<'a>(
 ) -> (AggregateBuilder, Vec<NameId>) {
     let Stacks { frames, tree } = &*filtered.ruled.stacks;
     let weights = Weights::after_rules(filtered);
-    let mut builder = AggregateBuilder::new(filtered.totals());
+    let mut builder = filtered.builder();
     let mut rows = vec![NameId::NONE; frames.all().len()];
-    for (_, _, id) in tree.iter().filter(|(node, ..)| weights.is_present[node.index()]) {
+    let is_thread = |frame: FrameId| merges_neighbours && frames[frame].kind == FrameKind::Thread;
+    // A thread's own weight is that of samples with no frame.
+    let has_row = |&(node, _, frame): &(NodeId, NodeId, FrameId)| {
+        let at = node.index();
+        weights.is_present[at]
+            && (!is_thread(frame) || weights.self_weights[at] != 0 || weights.counts[at] != 0)
+    };
+    for (_, _, id) in tree.iter().filter(has_row) {
         if rows[id.index()].is_none() {
             let frame = &frames[id];
             rows[id.index()] = builder.name(name_of(frame));
@@ -103,38 +111,36 @@ pub fn fold<'a>(
             if !std::mem::replace(&mut row.is_listed, true) {
                 row.kind = frame.kind;
             }
-            if row.place.is_empty() && !merges_neighbours {
-                row.place = frames.place(frame);
+            if !merges_neighbours {
+                row.add_place(&frames.place(frame));
             }
         }
     }
     let counted = |frame: FrameId| {
-        Some(rows[frame.index()])
-            .filter(|row| !row.is_none() && frames[frame].kind != FrameKind::IncrementalHashing)
+        Some(rows[frame.index()]).filter(|row| {
+            !row.is_none()
+                && frames[frame].kind != FrameKind::IncrementalHashing
+                && !is_thread(frame)
+        })
     };
     let recursive =
         tree.recursive(builder.names.len(), |node| counted(tree.label(node)).map(NameId::index));
     let mut nodes = vec![NodeId::ROOT; if query.stacks { tree.size() } else { 0 }];
-    for (node, parent, frame) in tree.iter().filter(|(node, ..)| weights.is_present[node.index()]) {
+    // By node of the new tree.
+    let mut labels = vec![NameId::NONE];
+    for (node, parent, frame) in tree.iter().filter(has_row) {
         let (at, name, kind) = (node.index(), rows[frame.index()], frames[frame].kind);
-        add_node(
-            &mut builder.sums.rows[name.index()],
-            kind,
-            weights.self_weights[at],
-            weights.totals[at],
-            weights.counts[at],
-            recursive[at],
-        );
+        let self_weight = weights.self_weights[at];
+        let total = if is_thread(frame) { self_weight } else { weights.totals[at] };
+        let row = &mut builder.sums.rows[name.index()];
+        add_node(row, kind, self_weight, total, weights.counts[at], recursive[at]);
         if query.stacks {
-            let is_merged = merges_neighbours
-                && parent != NodeId::ROOT
-                && rows[tree.label(parent).index()] == name;
-            nodes[at] = if is_merged {
-                nodes[parent.index()]
-            } else {
-                builder.stacks.child(nodes[parent.index()], name, kind)
-            };
-            builder.sums.weigh(nodes[at], weights.self_weights[at]);
+            let caller = nodes[parent.index()];
+            let is_merged = merges_neighbours && labels[caller.index()] == name;
+            let own = if is_merged { caller } else { builder.stacks.child(caller, name, kind) };
+            labels.resize(labels.len().max(own.index() + 1), name);
+            builder.sums.weigh(own, self_weight);
+            nodes[at] = if is_thread(frame) { caller } else { own };
         }
     }
     (builder, rows)
@@ -166,5 +172,5 @@ pub fn aggregate(filtered: &FilteredProfile, query: &Query) -> Result<Aggregate>
             row[Figure::CacheHits] = row[Figure::CacheHits].saturating_add(count);
         }
     }
-    Ok(builder.finish(filtered.unit.clone()))
+    Ok(builder.finish())
 }

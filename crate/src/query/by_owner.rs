@@ -1,6 +1,6 @@
 //! Rows by source item, module, macro, function or generic.
 
-use super::aggregate::{Aggregate, AggregateBuilder, Figure};
+use super::aggregate::{Aggregate, Figure};
 use super::filtered_profile::FilteredProfile;
 use super::owners::{Owners, Roles, Tracker};
 use super::walk::walk;
@@ -113,7 +113,7 @@ pub fn aggregate(
 ) -> Result<Aggregate> {
     let grouping = query.grouping;
     let OwnerSums { by_owner, hints, instances } = OwnerSums::of(filtered, grouping, owners)?;
-    let (names, mut builder) = (&owners.names, AggregateBuilder::new(filtered.totals()));
+    let (names, mut builder) = (&owners.names, filtered.builder());
     let has_causes = filtered.phases().is_some();
     for (position, sum) in (0u32..).zip(&by_owner).skip(1) {
         if sum.weights.iter().all(|&weight| weight == 0) {
@@ -162,5 +162,5 @@ pub fn aggregate(
         builder.row(&names[generic])[Figure::Instances] = plain.max(mangled);
     }
     builder.between_events(filtered.between_events(), true);
-    Ok(builder.finish(filtered.unit.clone()))
+    Ok(builder.finish())
 }

@@ -1,6 +1,6 @@
 //! Groupings that the stacks alone decide.
 
-use super::aggregate::{Aggregate, AggregateBuilder, Figure};
+use super::aggregate::{Aggregate, Figure};
 use super::by_name;
 use super::filtered_profile::FilteredProfile;
 use crate::compilers::Phase;
@@ -24,7 +24,7 @@ pub fn phases(filtered: &FilteredProfile) -> Aggregate {
             .entry((title, is_work, stacks.frame(filtered.ruled.weight_of(node)).name))
             .or_default() += self_weight;
     }
-    let mut builder = AggregateBuilder::new(filtered.totals());
+    let mut builder = filtered.builder();
     for ((title, is_work, label), self_weight) in sums {
         let label = &stacks.frames.names[label];
         builder.stack([title].into_iter().chain((label != title).then_some(label)), self_weight);
@@ -35,20 +35,20 @@ pub fn phases(filtered: &FilteredProfile) -> Aggregate {
             row.add_cause(label, self_weight);
         }
     }
-    builder.finish(filtered.unit.clone())
+    builder.finish()
 }
 
 /// Rows by program or library where perf gives it, else by namespace.
 pub fn modules(filtered: &FilteredProfile, query: &Query) -> Aggregate {
     let names = &filtered.ruled.stacks.frames.names;
     let module = |frame: &Frame| match (frame.kind, &names[frame.module], &names[frame.name]) {
-        (FrameKind::Thread | FrameKind::Gap, _, name) => name,
-        (FrameKind::Inlined, "", _) => "(inlined)",
+        (FrameKind::Gap, _, name) => name,
+        (FrameKind::Thread, ..) => "(no module)",
         (_, "", name) => name.split_once('`').map_or_else(
             || function_name::module(name.split('(').next().unwrap_or(name)),
             |it| it.0,
         ),
         (_, module, _) => module,
     };
-    by_name::fold(filtered, query, module, true).0.finish(filtered.unit.clone())
+    by_name::fold(filtered, query, module, true).0.finish()
 }

@@ -59,6 +59,7 @@ pub struct CallPosition {
 }
 
 impl CallPosition {
+    /// `node` is of the tree after the rules.
     pub fn of(
         filtered: &FilteredProfile,
         thread: usize,
@@ -66,13 +67,7 @@ impl CallPosition {
         start: u64,
         end: u64,
     ) -> Self {
-        let row = filtered
-            .source
-            .tree
-            .ancestry(node)
-            .skip(1)
-            .filter(|&caller| filtered.shown(caller).is_some())
-            .count();
+        let row = filtered.ruled.stacks.tree.ancestry(node).skip(1).count();
         let scale = filtered.timeline_scale();
         Self { thread, row, from: scale(start), to: scale(end) }
     }

@@ -1,13 +1,13 @@
 //! A profile seen through a filter: threads, range, split frames and rules.
 
-use super::aggregate::Sums;
+use super::aggregate::{AggregateBuilder, Coverage, Sums};
 use super::split::Split;
 use crate::compilers::{Compiler, Phases, compiler_of};
 use crate::error::{Result, fail};
 use crate::inputs::Filter;
 use crate::profile::*;
 use crate::rules::{RuledStacks, Rules};
-use std::{cell::OnceCell, rc::Rc};
+use std::{borrow::Cow, cell::OnceCell, rc::Rc};
 
 pub struct FilteredProfile {
     pub filter: Filter,
@@ -31,6 +31,10 @@ pub struct FilteredProfile {
     pub rules: Rules,
     pub ruled: RuledStacks,
     phases: OnceCell<Option<Phases>>,
+    /// The weight of the event, in all threads and at all times.
+    pub recorded_total: i64,
+    /// It is measured through the rest, once that is whole.
+    pub(super) coverage: Coverage,
 }
 
 /// How much of `start..end` is in the range.
@@ -69,7 +73,7 @@ impl FilteredProfile {
         let Some(event) = wanted.unwrap_or(Some(0)) else {
             fail!(Unavailable, "This profile does not have the chosen event.");
         };
-        let unit = events.swap_remove(event).unit;
+        let EventTotal { unit, weight, .. } = events.swap_remove(event);
         let mut filtered = Self {
             filter: filter.clone(),
             selected: profile.threads().into_iter().map(|thread| filter.selects(thread)).collect(),
@@ -79,6 +83,8 @@ impl FilteredProfile {
             rules: Rules::parse(&filter.rules)?,
             ruled: Rules::default().apply(source.clone(), &[])?,
             phases: OnceCell::new(),
+            coverage: Coverage::default(),
+            recorded_total: weight,
             profile,
             event,
             unit,
@@ -88,6 +94,7 @@ impl FilteredProfile {
         };
         (filtered.self_weights, filtered.counts) = filtered.measure();
         filtered.ruled = filtered.rules.apply(filtered.source.clone(), &filtered.self_weights)?;
+        filtered.ruled.stacks = Stacks::without_homes(filtered.ruled.stacks);
         Ok(filtered)
     }
 
@@ -117,12 +124,17 @@ impl FilteredProfile {
         sums.into_iter().unzip()
     }
 
+    /// Whether a sample is of a selected thread, and in the range.
+    #[inline(always)]
+    pub fn selects(&self, sample: &Sample) -> bool {
+        self.selected[sample.thread as usize]
+            && (self.range.0..self.range.1).contains(&sample.time_ns)
+    }
+
     #[inline(never)]
     fn measure_samples(&self, samples: &[Sample], sums: &mut [(i64, i64)]) {
         for sample in samples {
-            if self.selected[sample.thread as usize]
-                && (self.range.0..self.range.1).contains(&sample.time_ns)
-            {
+            if self.selects(sample) {
                 let sum = &mut sums[sample.node.index()];
                 *sum = (sum.0 + sample.weight as i64, sum.1 + 1);
             }
@@ -147,7 +159,7 @@ impl FilteredProfile {
     }
 
     #[inline]
-    fn all_threads(&self) -> &[Thread] {
+    pub fn all_threads(&self) -> &[Thread] {
         self.profile.trace().map_or(&[], |trace| &trace.threads)
     }
 
@@ -194,7 +206,11 @@ impl FilteredProfile {
 
     pub fn key_text(&self, key: KeyId) -> Result<String> {
         let keys = self.profile.keys().filter(|_| !key.is_none());
-        keys.map_or(Ok(String::new()), |keys| keys.text(key))
+        let text = keys.map_or(Ok(String::new()), |keys| keys.text(key))?;
+        Ok(match without_home(&text) {
+            Cow::Owned(spelled) => spelled,
+            Cow::Borrowed(_) => text,
+        })
     }
 
     /// Frees what was cached to read keys.
@@ -253,9 +269,9 @@ impl FilteredProfile {
         self.range == (0, u64::MAX) && self.filter.thread.is_none() && self.filter.process.is_none()
     }
 
-    /// Sums with the totals, and no rows yet.
-    pub fn totals(&self) -> Sums {
-        Sums {
+    /// A builder with the totals, and no rows yet.
+    pub fn builder(&self) -> AggregateBuilder {
+        let sums = Sums {
             total: self.kept().map(|(_, self_weight)| self_weight).sum(),
             total_before_rules: self.self_weights.iter().sum(),
             idle: self
@@ -264,7 +280,8 @@ impl FilteredProfile {
             effects: self.ruled.effects.clone(),
             artifacts: self.profile.artifacts.clone(),
             ..Sums::default()
-        }
+        };
+        AggregateBuilder::new(self.unit.clone(), sums, self.coverage)
     }
 
     /// A timestamp on the timeline: from the start of the profile, or of its build.

@@ -124,18 +124,22 @@ pub fn calls_of(filtered: &FilteredProfile, name: &str, options: Latency) -> Res
             longest.truncate(LONGEST);
         }
     });
+    let timeline_unit =
+        if filtered.unit.is_time() { Unit::nanoseconds() } else { filtered.unit.clone() };
     let describe = |(duration, thread_position, index): (u64, usize, usize)| -> Result<Call> {
         let (thread, span) =
             (&trace.threads[thread_position], filtered.span(thread_position, index));
         let callers = tree.ancestry(filtered.ruled.frame_of(span.node)).skip(1).take(40);
+        let node = filtered.ruled.frame_of(span.node);
+        let position = CallPosition::of(filtered, thread_position, node, span.start, span.end);
         Ok(Call {
             file: 0,
             duration: filtered.unit.format_named(duration as i64),
             thread: thread.name.title(),
-            start: filtered.unit.format_named((span.start - trace.start) as i64),
+            start: timeline_unit.format_named(position.from.round() as i64),
             callers: callers.map(|caller| filtered.ruled.stacks.name(caller).to_owned()).collect(),
             key: filtered.compiler().short_key(&filtered.key_text(span.key)?),
-            position: CallPosition::of(filtered, thread_position, span.node, span.start, span.end),
+            position,
         })
     };
     let factor = 1.0 / filtered.unit.per_timeline_unit();

@@ -1,10 +1,11 @@
-use super::aggregate::Aggregate;
+use super::aggregate::{Aggregate, Coverage};
+use super::by_key::{ChosenKeys, KeyIndex, KeySums};
 use super::calls::Calls;
 use super::filtered_profile::FilteredProfile;
 use super::owners::Owners;
 use super::split::Split;
 use super::timeline::Timeline;
-use super::{by_key, by_name, by_owner, by_stack, latency, summary_rows};
+use super::{by_name, by_owner, by_stack, latency, summary_rows};
 use crate::error::Result;
 use crate::inputs::{Filter, Grouping, Query};
 use crate::profile::{Body, Profile, Stacks, Symbols};
@@ -18,12 +19,20 @@ pub struct LoadedProfile {
     split: Option<Rc<Split>>,
     filtered: Option<Rc<FilteredProfile>>,
     owners: Owners,
+    key_index: KeyIndex,
 }
 
 impl LoadedProfile {
     pub fn new(profile: Profile) -> Self {
         let (stacks, owners) = (profile.stacks.clone(), Owners::default());
-        Self { profile: Rc::new(profile), stacks, split: None, filtered: None, owners }
+        Self {
+            profile: Rc::new(profile),
+            stacks,
+            split: None,
+            filtered: None,
+            owners,
+            key_index: KeyIndex::default(),
+        }
     }
 
     /// Names the profile's function ids, in place of any earlier names.
@@ -43,12 +52,13 @@ impl LoadedProfile {
             let split = self.with_keys(|it| Split::new(&it.profile, &it.stacks, &filter.split))?;
             self.split = split.map(Rc::new);
         }
-        let filtered = FilteredProfile::new(
+        let mut filtered = FilteredProfile::new(
             self.profile.clone(),
             self.stacks.clone(),
             self.split.clone(),
             filter,
         )?;
+        filtered.coverage = Coverage::of(&filtered);
         Ok(self.filtered.insert(Rc::new(filtered)).clone())
     }
 
@@ -72,12 +82,29 @@ impl LoadedProfile {
             Grouping::Name | Grouping::Crate | Grouping::Phase => {
                 by_name::aggregate(&filtered, query)
             }
-            Grouping::Key => by_key::aggregate(&filtered, query, &mut loaded.owners),
+            Grouping::Key => loaded.key_sums(query)?.answer(None, None),
             Grouping::Module if compiler.frames_are_functions => {
                 Ok(by_stack::modules(&filtered, query))
             }
             _ => by_owner::aggregate(&filtered, query, &mut loaded.owners),
         })
+    }
+
+    /// For a query by key whose rows are yet to be chosen.
+    pub fn key_sums(&mut self, query: &Query) -> Result<KeySums> {
+        let filtered = self.filtered(&query.filter)?;
+        self.with_keys(|it| KeySums::new(&filtered, query, &mut it.owners, &mut it.key_index))
+    }
+
+    /// The answer to that query, once they are.
+    pub fn answer_by_key(
+        &mut self,
+        query: &Query,
+        sums: &KeySums,
+        chosen: &ChosenKeys,
+    ) -> Result<Aggregate> {
+        let filtered = self.filtered(&query.filter)?;
+        self.with_keys(|_| sums.answer(Some(chosen), Some(&filtered)))
     }
 
     /// The calls of one name.

@@ -7,7 +7,9 @@ mod by_name;
 mod by_owner;
 mod by_stack;
 mod calls;
+mod coverage;
 mod filtered_profile;
+mod interruptions;
 mod latency;
 mod loaded_profile;
 mod owners;
@@ -16,8 +18,13 @@ mod summary_rows;
 mod timeline;
 mod walk;
 
-pub use aggregate::{Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Figure, Row, Sums};
+pub use aggregate::{
+    Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Coverage, Figure, Row, Sums,
+};
+pub use by_key::{ChosenKeys, KeySums, KeyWeight, KeyWeights, POOLED_KEYS};
+pub use by_owner::leftover;
 pub use calls::{BUCKETS_PER_DECADE, Call, CallPosition, Calls, LONGEST, bucket_start};
 pub use filtered_profile::FilteredProfile;
+pub use interruptions::Interruptions;
 pub use loaded_profile::LoadedProfile;
 pub use timeline::{BINS, Busy, Piece, Timeline, TimelineShape};

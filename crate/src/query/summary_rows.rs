@@ -1,6 +1,6 @@
 //! The rows of a profile that has no stacks.
 
-use super::aggregate::{Aggregate, AggregateBuilder, Figure, Sums};
+use super::aggregate::{Aggregate, Figure};
 use super::filtered_profile::FilteredProfile;
 use crate::error::{Result, fail};
 use crate::profile::Summary;
@@ -13,8 +13,8 @@ pub fn aggregate(filtered: &FilteredProfile, summary: &Summary) -> Result<Aggreg
         );
     }
     let total = summary.total;
-    let mut builder =
-        AggregateBuilder::new(Sums { total, total_before_rules: total, ..filtered.totals() });
+    let mut builder = filtered.builder();
+    (builder.sums.total, builder.sums.total_before_rules) = (total, total);
     for summed in &summary.rows {
         let row = builder.row(&summed.name);
         let figures = [
@@ -31,5 +31,5 @@ pub fn aggregate(filtered: &FilteredProfile, summary: &Summary) -> Result<Aggreg
     }
     builder
         .between_events(total - summary.rows.iter().map(|row| row.self_time).sum::<i64>(), false);
-    Ok(builder.finish(filtered.unit.clone()))
+    Ok(builder.finish())
 }

@@ -9,6 +9,8 @@ pub struct Visit<Node> {
     /// What the walker wanted to know of its node.
     pub node: Node,
     pub key: KeyId,
+    /// Among the spans of all threads.
+    pub position: usize,
     /// The part of its duration that is in the range.
     pub weight: i64,
     /// Its whole duration, if it starts in the range.
@@ -31,29 +33,33 @@ pub fn walk<Node: Copy, State: Copy>(
         .map(|(node, ..)| (depths[node.index()], describe(node)))
         .collect();
     let mut open = vec![outside; depths.into_iter().max().unwrap_or(0) as usize + 1];
-    for (position, thread) in filtered.threads() {
-        for chunk in thread.spans.chunks().rev() {
-            let spans = filtered.spans_in(position, chunk).rev();
+    let mut first = 0;
+    for (index, thread) in filtered.all_threads().iter().enumerate() {
+        for chunk in thread.spans.chunks().rev().take_while(|_| filtered.selected[index]) {
+            let start = first + chunk.first;
+            let spans = filtered.spans_in(index, chunk).enumerate().rev();
+            let spans = spans.map(|(at, span)| (start + at, span));
             walk_chunk(spans, filtered.range, &nodes, &mut open, &mut visit)?;
         }
+        first += thread.spans.len();
     }
     Ok(())
 }
 
 #[inline(never)]
 fn walk_chunk<Node: Copy, State: Copy>(
-    spans: impl Iterator<Item = Span>,
+    spans: impl Iterator<Item = (usize, Span)>,
     range: (u64, u64),
     nodes: &[(u32, Node)],
     open: &mut [State],
     visit: &mut impl FnMut(Visit<Node>, State) -> Result<State>,
 ) -> Result<()> {
-    for span in spans {
+    for (position, span) in spans {
         let (depth, node) = nodes[span.node.index() - 1];
         open[depth as usize] = if span.start < range.1 && span.end >= range.0 {
             let weight = clipped(span.start, span.end, range);
             let call = (span.start >= range.0).then_some(span.duration());
-            visit(Visit { node, key: span.key, weight, call }, open[depth as usize - 1])?
+            visit(Visit { node, key: span.key, position, weight, call }, open[depth as usize - 1])?
         } else {
             open[0]
         };

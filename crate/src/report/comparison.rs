@@ -1,13 +1,15 @@
 //! What the files of one side, or of the two sides of a diff, answer together.
 
-use super::merge::{Merger, Ratio, Scale};
-use super::side_sums::SideSums;
+use super::merge::Merger;
+use super::noise::Sampling;
+use super::shared_unit::{runs_multiple, shared_unit};
+use super::side_sums::{RunTotals, SideSums};
 use super::whole_part::{as_keyless_row, as_part_row};
 use crate::compilers::{Compiler, compiler_of};
-use crate::error::{Result, fail};
-use crate::inputs::{Grouping, Member, Query, Role, Side, Sides, Traits};
-use crate::profile::{Id, NameId, Names, Unit};
-use crate::query::{Aggregate, CallTree, Figure, Row};
+use crate::error::Result;
+use crate::inputs::{Grouping, Query, Role, Sides, Traits};
+use crate::profile::{Id, NameId, Names, Ratio, Unit};
+use crate::query::{Aggregate, CallTree, CallTreeBuilder, Figure, Row};
 
 /// The answers of the base's members and of the change's, in their order.
 pub type Answers = [Vec<Aggregate>; 2];
@@ -24,53 +26,57 @@ pub struct Report {
     pub change: SideSums,
     /// What the base was multiplied by, if it was scaled.
     pub base_factor: Option<f64>,
+    /// If this is a diff of samples.
+    pub sampling: Option<Sampling>,
 }
 
 impl Report {
     pub fn new(query: Query, inputs: Sides, mut answers: Answers) -> Result<Self> {
-        let members = inputs.iter().flat_map(Side::members);
-        let unit = shared_unit(members.zip(answers.iter().flatten()))?;
         let needs_keys = query.grouping.needs_keys(inputs.traits.compiler());
-        let parts = inputs.iter().flat_map(|side| &side.parts);
-        let members = parts.flat_map(|part| part.runs.iter().map(move |member| (part, member)));
-        for ((part, member), answer) in members.zip(answers.iter_mut().flatten()) {
+        for ((part, _), answer) in inputs.members_with_parts().zip(answers.iter_mut().flatten()) {
             if query.grouping == Grouping::Crate {
-                *answer = as_part_row(answer, &part.title, member, inputs.traits);
+                *answer = as_part_row(answer, &part.title, inputs.traits);
             } else if needs_keys && part.lacks_keys {
-                *answer = as_keyless_row(answer, &query);
+                *answer = as_keyless_row(answer, &query, inputs.traits);
             }
         }
+        let is_scaled = query.normalize && inputs.base.is_some();
+        let unit = shared_unit(&inputs, &answers, is_scaled)?;
         let [base, mut change] = answers;
         let is_alone = base.is_empty() && change.len() == 1;
-        let (names, stacks, base, change) = match change.pop_if(|_| is_alone) {
-            Some(Aggregate { names, stacks, sums, .. }) => {
-                (names, stacks, None, SideSums { sums, runs: Vec::new() })
+        let (names, stacks, mut base, change) = match change.pop_if(|_| is_alone) {
+            Some(answer) => {
+                let parts = vec![vec![RunTotals::of(&answer, Ratio::ONE)]];
+                let change =
+                    SideSums { sums: answer.sums, parts, scale: Ratio::ONE, by_run: Vec::new() };
+                (answer.names, answer.stacks, None, change)
             }
             None => {
-                let mut merger = Merger::default();
-                let change = merger.side(&inputs.change, change, &unit);
-                let base = inputs.base.as_ref().map(|side| merger.side(side, base, &unit));
+                let mut merger = Merger {
+                    names: Names::default(),
+                    stacks: CallTreeBuilder::default(),
+                    unit: unit.clone(),
+                    runs_multiple: runs_multiple(&inputs),
+                    averages_calls: inputs.base.is_some(),
+                    joins_places: query.grouping == Grouping::Name,
+                };
+                let change = merger.side(&inputs.change, change);
+                let base = inputs.base.as_ref().map(|side| merger.side(side, base));
                 (merger.names, merger.stacks.finish(), base, change)
             }
         };
+        let base_factor =
+            base.as_mut().filter(|base| is_scaled && base.sums.total > 0).map(|base| {
+                base.scale_by(Ratio(change.sums.total.into(), base.sums.total.into()));
+                base.scale.approximate()
+            });
+        let sampling = base
+            .as_ref()
+            .and_then(|base| Sampling::new(base.sample_weight(), change.sample_weight()));
         let mut report =
-            Self { query, inputs, unit, names, stacks, base, change, base_factor: None };
-        report.scale_base();
+            Self { query, inputs, unit, names, stacks, base, change, base_factor, sampling };
         report.complete_rows();
         Ok(report)
-    }
-
-    fn scale_base(&mut self) {
-        let base = self.base.as_mut().filter(|base| self.query.normalize && base.sums.total > 0);
-        let Some(base) = base else { return };
-        let weight = Ratio(self.change.sums.total.into(), base.sums.total.into());
-        self.base_factor = Some(weight.0 as f64 / weight.1 as f64);
-        let sums = std::mem::take(&mut base.sums);
-        Scale { duration: Ratio::ONE, weight, count: Ratio::ONE }.add_aligned(&mut base.sums, sums);
-        base.runs
-            .iter_mut()
-            .flatten()
-            .for_each(|self_weight| *self_weight = weight.of(*self_weight));
     }
 
     /// Gives both sides every row and node, and takes the figures that need all of a side.
@@ -78,7 +84,9 @@ impl Report {
         for side in self.base.iter_mut().chain([&mut self.change]) {
             side.sums.rows.resize_with(self.names.len(), Row::default);
             side.sums.self_weights.resize(self.stacks.tree.size(), 0);
-            side.runs.iter_mut().for_each(|run| run.resize(self.names.len(), 0));
+            if side.runs() > 1 {
+                side.by_run.resize_with(self.names.len(), Vec::new);
+            }
             for row in &mut side.sums.rows {
                 row.take_percentiles();
                 row.causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.1));
@@ -100,8 +108,7 @@ impl Report {
 
     /// Whether a row is on one side only, and on which.
     pub fn only_side(&self, name: NameId) -> Option<Role> {
-        // A key that is not listed may be in the pool.
-        let lacks = |side: &SideSums| !side.row(name).is_listed && side.sums.pooled_below.is_none();
+        let lacks = |side: &SideSums| !side.row(name).is_listed;
         if lacks(self.base.as_ref()?) {
             Some(Role::Change)
         } else {
@@ -156,29 +163,23 @@ impl Report {
         names.into_iter().map(|name| name.2).collect()
     }
 
-    /// Whether a row's change is above the noise, if both sides have the runs to tell.
+    /// Whether both sides have repeated runs, which tell a change from noise.
+    pub fn has_runs_on_both_sides(&self) -> bool {
+        self.base.is_some() && self.sides().all(|side| side.runs() > 1)
+    }
+
+    /// Whether the change in a row's self weight is above the noise, by all the evidence that there is.
     pub fn is_above_noise(&self, name: NameId) -> Option<bool> {
         let base = self.base.as_ref()?;
-        Some(base.spread(name)?.differs_from(&self.change.spread(name)?, base.sums.total))
+        let spreads = base.spread(name).zip(self.change.spread(name));
+        let by_runs = spreads.map(|(before, after)| before.differs_from(&after, base.sums.total));
+        let weights = [base, &self.change].map(|side| side.row(name)[Figure::SelfWeight]);
+        let by_samples = self.sampling.map(|sampling| sampling.tells_apart(weights));
+        by_runs.into_iter().chain(by_samples).reduce(|a, b| a && b)
     }
-}
 
-fn shared_unit<'a>(mut answers: impl Iterator<Item = (&'a Member, &'a Aggregate)>) -> Result<Unit> {
-    let Some((first, first_answer)) = answers.next() else {
-        fail!(Unavailable, "There is no profile to show.")
-    };
-    answers.try_fold(first_answer.unit.clone(), |unit, (member, answer)| {
-        match unit.shared_with(&answer.unit) {
-            Some(shared) => Ok(shared),
-            None => fail!(
-                Unavailable,
-                "{} is in {} and {} is in {}. Different units cannot be added or compared: record \
-             both in the same way.",
-                first.name,
-                first_answer.unit.name,
-                member.name,
-                answer.unit.name
-            ),
-        }
-    })
+    /// Whether there are too few samples to tell these weights of the base and the change apart.
+    pub fn is_sampling_noise(&self, weights: [i64; 2]) -> bool {
+        self.sampling.is_some_and(|sampling| !sampling.tells_apart(weights))
+    }
 }

@@ -1,54 +1,39 @@
 //! Adds aggregates up by name: the parts of a build in full, and repeated runs as their mean.
 
-use super::side_sums::SideSums;
+use super::side_sums::{RunTotals, SideSums};
 use crate::inputs::Side;
-use crate::profile::{Id, NameId, Names, NodeId, Unit};
-use crate::query::{Aggregate, CallTreeBuilder, Figure, Row, Sums};
+use crate::profile::{Id, NameId, Names, NodeId, Ratio, Unit};
+use crate::query::{Aggregate, CallTreeBuilder, Coverage, Figure, Row, Sums};
 
-/// A ratio of whole numbers, so that a weight that needs no scaling stays exact.
+/// How one profile's figures enter a side.
 #[derive(Clone, Copy)]
-pub struct Ratio(pub i128, pub i128);
-
-impl Ratio {
-    pub const ONE: Self = Self(1, 1);
-
-    pub fn of(self, value: i64) -> i64 {
-        if self.0 == self.1 || value == 0 {
-            return value;
-        }
-        let rounded = (2 * i128::from(value))
-            .saturating_mul(self.0)
-            .saturating_add(self.1)
-            .div_euclid(2 * self.1);
-        rounded.clamp(i64::MIN.into(), i64::MAX.into()) as i64
-    }
-}
-
-/// How one part's figures enter a side.
-#[derive(Clone, Copy)]
-pub struct Scale {
-    pub duration: Ratio,
-    pub weight: Ratio,
-    pub count: Ratio,
+struct Factors {
+    duration: Ratio,
+    weight: Ratio,
+    count: Ratio,
+    /// For the sum and the count of the calls behind the percentiles.
+    calls: (Ratio, Ratio),
 }
 
 fn add(sum: &mut i64, value: i64) {
     *sum = sum.saturating_add(value);
 }
 
-impl Scale {
-    fn add_row(self, sum: &mut Row, row: Row) {
+impl Factors {
+    fn add_row(self, sum: &mut Row, row: Row, joins_places: bool) {
         if !sum.is_listed && row.is_listed {
             (sum.kind, sum.is_aside) = (row.kind, row.is_aside);
         }
         sum.is_listed |= row.is_listed;
         for &figure in Figure::ALL {
+            let value = row[figure];
             match figure {
-                _ if figure.is_rank() => {
-                    sum[figure] = sum[figure].max(self.duration.of(row[figure]))
-                }
-                _ if figure.is_weight() => add(&mut sum[figure], self.weight.of(row[figure])),
-                _ => add(&mut sum[figure], self.count.of(row[figure])),
+                _ if value == 0 => {}
+                _ if figure.is_rank() => sum[figure] = sum[figure].max(self.duration.of(value)),
+                Figure::Sum => add(&mut sum[figure], self.calls.0.of(value)),
+                Figure::TimedCalls => add(&mut sum[figure], self.calls.1.of(value)),
+                _ if figure.is_weight() => add(&mut sum[figure], self.weight.of(value)),
+                _ => add(&mut sum[figure], self.count.of(value)),
             }
         }
         for (cause, weight) in &row.causes {
@@ -56,29 +41,15 @@ impl Scale {
         }
         sum.durations
             .extend(row.durations.iter().map(|&duration| self.duration.of(duration as i64) as u64));
-        for (kept, text) in [(&mut sum.place, row.place), (&mut sum.detail, row.detail)] {
-            if kept.is_empty() {
-                *kept = text;
-            }
+        if joins_places || sum.place.is_empty() {
+            sum.add_place(&row.place);
+        }
+        if sum.detail.is_empty() {
+            sum.detail = row.detail;
         }
     }
 
-    /// Adds sums whose rows and nodes are already those of `sum`.
-    pub fn add_aligned(self, sum: &mut Sums, sums: Sums) {
-        let names: Vec<NameId> = (0..sums.rows.len()).map(NameId::at).collect();
-        let nodes: Vec<NodeId> = (0..sums.self_weights.len()).map(NodeId::at).collect();
-        self.add_sums(sum, sums, &names, &nodes);
-    }
-
-    /// `names` and `nodes` give the place in `sum` of each row and node of `sums`.
-    fn add_sums(self, sum: &mut Sums, sums: Sums, names: &[NameId], nodes: &[NodeId]) {
-        for (row, name) in sums.rows.into_iter().zip(names) {
-            sum.rows.resize_with(sum.rows.len().max(name.index() + 1), Row::default);
-            self.add_row(&mut sum.rows[name.index()], row);
-        }
-        for (&weight, &node) in sums.self_weights.iter().zip(nodes) {
-            sum.weigh(node, self.weight.of(weight));
-        }
+    fn add_totals(self, sum: &mut Sums, sums: Sums) {
         add(&mut sum.total, self.weight.of(sums.total));
         add(&mut sum.idle, self.weight.of(sums.idle));
         add(&mut sum.total_before_rules, self.weight.of(sums.total_before_rules));
@@ -91,66 +62,113 @@ impl Scale {
         for (label, size) in sums.artifacts {
             add(sum.artifacts.entry(label).or_default(), self.count.of(size));
         }
-        sum.pooled_below =
-            sum.pooled_below.max(sums.pooled_below.map(|weight| self.duration.of(weight)));
+        sum.has_pooled_keys |= sums.has_pooled_keys;
     }
 }
 
-#[derive(Default)]
+impl RunTotals {
+    /// `ratio` converts to the report's unit.
+    pub(super) fn of(Aggregate { sums, coverage, .. }: &Aggregate, ratio: Ratio) -> Self {
+        let recorded_total = ratio.of(coverage.recorded_total);
+        let sample_weight = coverage.sample_weight * ratio.approximate();
+        Self {
+            total: ratio.of(sums.total),
+            work: ratio.of(sums.total - sums.idle),
+            coverage: Coverage { recorded_total, sample_weight, ..*coverage },
+        }
+    }
+}
+
 pub struct Merger {
     pub names: Names,
     pub stacks: CallTreeBuilder,
+    pub unit: Unit,
+    /// Counts are added up in parts of which this many make one, and divided once.
+    pub runs_multiple: i64,
+    /// Percentiles are of the calls of all runs, and outside a diff so are their count and sum.
+    pub averages_calls: bool,
+    /// A row's place is every one that a profile gives it, not just the first.
+    pub joins_places: bool,
 }
 
 impl Merger {
     /// `answers` are those of the side's members, in their order.
-    pub fn side(&mut self, side: &Side, answers: Vec<Aggregate>, unit: &Unit) -> SideSums {
-        let runs = vec![Vec::new(); if side.runs() > 1 { side.runs() } else { 0 }];
+    pub fn side(&mut self, side: &Side, answers: Vec<Aggregate>) -> SideSums {
+        let (sums, parts, by_run) = Default::default();
         let (mut merged, mut answers) =
-            (SideSums { sums: Sums::default(), runs }, answers.into_iter());
+            (SideSums { sums, parts, by_run, scale: Ratio::ONE }, answers.into_iter());
+        let (runs, multiple) = (side.runs(), Ratio(self.runs_multiple.into(), 1));
         for count in side.parts.iter().map(|part| part.runs.len()) {
-            // Runs are added first and divided once, or a count of 1 in each would round to 0.
-            let mut sum = Sums::default();
+            let (mean, mut totals) = (Ratio(1, count as i128), Vec::new());
             for (run, answer) in answers.by_ref().take(count).enumerate() {
-                let sums = if count == 1 { &mut merged.sums } else { &mut sum };
-                self.add(answer, unit, sums, merged.runs.get_mut(run));
+                let duration = answer.unit.ratio_to(&self.unit);
+                let (weight, count) = (duration.times(mean), multiple.times(mean));
+                let calls =
+                    if self.averages_calls { (weight, count) } else { (duration, multiple) };
+                totals.push(RunTotals::of(&answer, duration));
+                let run = (runs > 1 && run < runs).then_some(run as u32);
+                self.add(&mut merged, answer, Factors { duration, weight, count, calls }, run);
             }
-            if count > 1 {
-                let mean = Ratio(1, count as i128);
-                Scale { duration: Ratio::ONE, weight: mean, count: mean }
-                    .add_aligned(&mut merged.sums, sum);
+            merged.parts.push(totals);
+        }
+        if self.runs_multiple > 1 {
+            let Sums { rows, artifacts, .. } = &mut merged.sums;
+            let round = |count: &mut i64| *count = Ratio(1, multiple.0).of(*count);
+            for row in rows {
+                Figure::ALL.iter().filter(|it| !it.is_weight()).for_each(|&it| round(&mut row[it]));
             }
+            artifacts.values_mut().for_each(round);
         }
         merged
     }
 
-    fn add(
-        &mut self,
-        aggregate: Aggregate,
-        unit: &Unit,
-        sum: &mut Sums,
-        run: Option<&mut Vec<i64>>,
-    ) {
-        let (numerator, denominator) = aggregate.unit.ratio_to(unit);
-        let ratio = Ratio(numerator, denominator);
-        let names: Vec<NameId> =
-            aggregate.names.iter().map(|name| self.names.intern(name)).collect();
+    fn add(&mut self, side: &mut SideSums, answer: Aggregate, factors: Factors, run: Option<u32>) {
+        let Aggregate { names, stacks, mut sums, .. } = answer;
+        let names: Vec<NameId> = names.iter().map(|name| self.names.intern(name)).collect();
         let mut nodes = vec![NodeId::ROOT];
-        for (node, parent, name) in aggregate.stacks.tree.iter() {
-            let kind = aggregate.stacks.kinds[node.index()];
+        for (node, parent, name) in stacks.tree.iter() {
+            let kind = stacks.kinds[node.index()];
             nodes.push(self.stacks.child(nodes[parent.index()], names[name.index()], kind));
         }
-        if let Some(run) = run {
-            run.resize(self.names.len(), 0);
-            for (row, name) in aggregate.sums.rows.iter().zip(&names) {
-                add(&mut run[name.index()], ratio.of(row[Figure::SelfWeight]));
-            }
+        for (&weight, node) in sums.self_weights.iter().zip(nodes) {
+            side.sums.weigh(node, factors.weight.of(weight));
         }
-        Scale { duration: ratio, weight: ratio, count: Ratio::ONE }.add_sums(
-            sum,
-            aggregate.sums,
-            &names,
-            &nodes,
-        );
+        side.sums.rows.resize_with(self.names.len(), Row::default);
+        for (row, name) in std::mem::take(&mut sums.rows).into_iter().zip(names) {
+            if let Some(run) = run {
+                side.by_run.resize_with(self.names.len(), Vec::new);
+                add_to_run(
+                    &mut side.by_run[name.index()],
+                    run,
+                    factors.duration.of(row[Figure::SelfWeight]),
+                );
+            }
+            factors.add_row(&mut side.sums.rows[name.index()], row, self.joins_places);
+        }
+        factors.add_totals(&mut side.sums, sums);
+    }
+}
+
+/// `weights` are in order of run.
+fn add_to_run(weights: &mut Vec<(u32, i64)>, run: u32, weight: i64) {
+    match weights.binary_search_by_key(&run, |it| it.0) {
+        Ok(at) => add(&mut weights[at].1, weight),
+        Err(at) => weights.insert(at, (run, weight)),
+    }
+}
+
+impl SideSums {
+    /// Multiplies the weights. Counts, and the durations of single calls, stay.
+    pub(super) fn scale_by(&mut self, scale: Ratio) {
+        let (one, mut sums) = (Ratio::ONE, std::mem::take(&mut self.sums));
+        let factors = Factors { duration: one, weight: scale, count: one, calls: (scale, one) };
+        self.sums.self_weights = std::mem::take(&mut sums.self_weights);
+        for row in std::mem::take(&mut sums.rows) {
+            let mut scaled = Row::default();
+            factors.add_row(&mut scaled, row, false);
+            self.sums.rows.push(scaled);
+        }
+        factors.add_totals(&mut self.sums, sums);
+        self.scale = scale;
     }
 }

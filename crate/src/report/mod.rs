@@ -1,13 +1,17 @@
 //! The profiles' answers put together: sums, runs, diffs, noise, and the gate.
 
 mod comparison;
-mod gate;
+pub mod gate;
+mod key_choice;
 mod merge;
 pub mod noise;
+mod same_work;
+mod shared_unit;
 mod side_sums;
 mod whole_part;
 
 pub use comparison::{Answers, Report};
-pub use gate::excess_growth;
-pub use side_sums::SideSums;
+pub use key_choice::choose_keys;
+pub use same_work::drift;
+pub use side_sums::{RunTotals, SideSums};
 pub use whole_part::NO_KEYS;

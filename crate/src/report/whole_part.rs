@@ -1,53 +1,57 @@
 //! Makes one row of a whole profile's answer.
 
-use crate::inputs::{Member, Query, Traits};
-use crate::query::{Aggregate, AggregateBuilder, Figure, Sums};
+use crate::compilers::Phase;
+use crate::inputs::{Grouping, Query, Traits};
+use crate::query::{Aggregate, AggregateBuilder, Figure, leftover};
 
 /// The row for the parts of a build that have no keys.
 pub const NO_KEYS: &str = "(no keys)";
 
-/// A builder with the totals of an answer, and none of its rows.
-fn totals_of(answer: &Aggregate) -> AggregateBuilder {
-    let Sums { effects, artifacts, .. } = &answer.sums;
-    let (effects, artifacts) = (effects.clone(), artifacts.clone());
-    AggregateBuilder::new(Sums {
-        rows: Vec::new(),
-        self_weights: Vec::new(),
-        effects,
-        artifacts,
-        pooled_below: None,
-        ..answer.sums
-    })
-}
-
-/// A profile as one row of a build, with its own rows as its causes.
-pub fn as_part_row(answer: &Aggregate, title: &str, member: &Member, traits: Traits) -> Aggregate {
-    let (Aggregate { unit, names, sums, .. }, mut builder) = (answer, totals_of(answer));
-    let mut causes = Vec::new();
+/// A profile as one row of a build, with its own rows as its causes. What is no work is not the
+/// part's doing, and goes to rows that all parts share.
+pub fn as_part_row(answer: &Aggregate, title: &str, traits: Traits) -> Aggregate {
+    let Aggregate { unit, names, sums, coverage, .. } = answer;
+    let (mut builder, mut causes) = (AggregateBuilder::with_totals_of(answer), Vec::new());
     for (name, row) in names.iter().zip(&sums.rows).filter(|(_, row)| row.is_listed) {
-        builder.stack([title, name], row[Figure::SelfWeight]);
-        causes.extend((!row.is_aside).then(|| (name.to_owned(), row[Figure::SelfWeight])));
+        let weight = row[Figure::SelfWeight];
+        if row.is_aside {
+            let name =
+                Phase::with_title_or_cause(name).map_or(name, |it| leftover(Grouping::Crate, it));
+            builder.stack([name], weight);
+            let shared = builder.row(name);
+            (shared[Figure::SelfWeight], shared.is_aside) = (weight, true);
+        } else {
+            builder.stack([title, name], weight);
+            causes.push((name.to_owned(), weight));
+        }
     }
     causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.1));
     causes.truncate(20);
     let row = builder.row(title);
-    (row[Figure::SelfWeight], row.causes) = (sums.total, causes);
+    (row[Figure::SelfWeight], row.causes) = (sums.total - sums.idle, causes);
+    (row[Figure::Total], row[Figure::NestedTotal]) = (sums.total, sums.total);
     if traits.has_calls {
-        row[Figure::Wall] = (member.wall.unwrap_or(0.0) * unit.per_timeline_unit()) as i64;
+        let wall = coverage.extent.map_or(0.0, |(from, to)| to - from);
+        row[Figure::Wall] = (wall * unit.per_timeline_unit()).round() as i64;
         row[Figure::Work] = if traits.compiler().has_phases { sums.total - sums.idle } else { 0 };
     }
-    builder.finish(unit.clone())
+    builder.finish()
 }
 
 /// A profile whose keys are not used. Its time stays in the total, but is no part of any other row.
-pub fn as_keyless_row(answer: &Aggregate, query: &Query) -> Aggregate {
-    let mut builder = totals_of(answer);
-    if query.within.is_some() {
-        builder.sums.total = 0;
-    } else {
-        builder.stack([NO_KEYS], answer.sums.total);
+pub fn as_keyless_row(answer: &Aggregate, query: &Query, traits: Traits) -> Aggregate {
+    let weight = match &query.within {
+        Some(row) if !row.grouping.needs_keys(traits.compiler()) => {
+            answer.sums.rows.iter().map(|row| row[Figure::SelfWeight]).sum()
+        }
+        Some(row) if row.name != NO_KEYS => 0,
+        _ => answer.sums.total,
+    };
+    let mut builder = AggregateBuilder::with_totals_of(answer);
+    if weight > 0 || query.within.is_none() {
+        builder.stack([NO_KEYS], weight);
         let row = builder.row(NO_KEYS);
-        (row[Figure::SelfWeight], row.is_aside) = (answer.sums.total, true);
+        (row[Figure::SelfWeight], row.is_aside) = (weight, true);
     }
-    builder.finish(answer.unit.clone())
+    builder.finish()
 }

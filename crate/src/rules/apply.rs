@@ -1,5 +1,6 @@
 //! Each rule matches every distinct frame once, then maps old nodes to new in one forward pass.
 
+use super::pattern::Pattern;
 use super::rule::{Rule, Rules};
 use super::verb::Verb;
 use crate::error::{Result, fail};
@@ -121,15 +122,18 @@ struct Step {
 
 impl Rule {
     fn first_match(&self, name: &str, kind: FrameKind) -> u32 {
-        self.patterns
-            .iter()
-            .position(|pattern| pattern.matches(name, kind))
-            .map_or(NO_MATCH, |index| index as u32)
+        // A rule that was made from a row has that row's `~`.
+        let shown = without_home(name);
+        let is_match = |pattern: &Pattern| {
+            pattern.matches(name, kind) || shown != name && pattern.matches(&shown, kind)
+        };
+        self.patterns.iter().position(is_match).map_or(NO_MATCH, |index| index as u32)
     }
 
     fn rename(&self, name: &str, kind: FrameKind) -> Result<String> {
         let pattern = &self.patterns[self.first_match(name, kind) as usize];
-        match pattern.replace(name, &self.replacement) {
+        let name = if pattern.matches(name, kind) { name.into() } else { without_home(name) };
+        match pattern.replace(&name, &self.replacement) {
             Some(renamed) => Ok(renamed.into_owned()),
             None => fail!(
                 Limit,

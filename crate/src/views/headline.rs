@@ -1,14 +1,18 @@
 //! What stands above or below a table: totals, and anything that changes how to read it.
 
-use super::fact::{Fact, before_and_after, both_sides};
-use super::tables::{Cell, percent_change, share};
-use crate::inputs::{Grouping, Member, Side};
-use crate::profile::{Unit, counted, grouped, some_names};
+use super::fact::{Fact, both_sides};
+use super::tables::share;
+use super::totals::totals;
+use crate::inputs::{Grouping, Side};
+use crate::profile::{counted, some_names};
 use crate::query::Figure;
-use crate::report::{NO_KEYS, Report, SideSums, noise};
+use crate::report::{NO_KEYS, Report, SideSums, drift, noise};
 use crate::rules::{Effect, Verb, list_rules};
 use serde::Serialize;
 use std::collections::BTreeSet;
+
+pub const POOLED_REMARK: &str =
+    "The cheapest keys are pooled as “other keys”. A search reaches them, and CSV has them.";
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -26,35 +30,12 @@ pub struct Headline {
     /// How several files were put together.
     pub decision: Option<String>,
     pub command: Option<String>,
+    /// Why the change may not be what it seems.
+    pub cautions: Vec<String>,
     pub remarks: Vec<String>,
     pub rules: Vec<RuleOutcome>,
     /// The share of the total that the rules leave, if there are any.
     pub kept: Option<String>,
-}
-
-/// From the first start to the last end. Of repeated runs, the mean.
-fn wall(side: &Side) -> Option<f64> {
-    let walls = side.members().map(|member| member.wall).collect::<Option<Vec<f64>>>()?;
-    if side.parts.len() == 1 {
-        return Some(walls.iter().sum::<f64>() / walls.len() as f64);
-    }
-    let start = |member: &Member| member.started_us?.checked_sub(side.build_started_us?);
-    let starts = side.members().map(start).collect::<Option<Vec<u64>>>()?;
-    starts.iter().zip(walls).map(|(&start, wall)| start as f64 * 1e3 + wall).reduce(f64::max)
-}
-
-/// A count for one run of all parts.
-fn per_run(side: &Side, count: fn(&Member) -> u64) -> u64 {
-    side.parts
-        .iter()
-        .map(|part| part.runs.iter().map(count).sum::<u64>() / part.runs.len() as u64)
-        .sum()
-}
-
-/// Those of the chosen event and selection, as the total is.
-fn samples(side: &SideSums) -> Option<String> {
-    let samples: i64 = side.sums.rows.iter().map(|row| row[Figure::Count]).sum();
-    (samples > 0).then(|| grouped(samples))
 }
 
 /// Says which parts of a build have no keys, if some have none and the grouping needs them.
@@ -90,64 +71,43 @@ fn outcome(verb: Verb, effect: Effect, total: i64) -> String {
     }
 }
 
-fn facts(report: &Report) -> Vec<Fact> {
-    let (traits, unit) = (report.traits(), &report.unit);
-    let total_title = match (traits.has_calls || traits.compiler().has_queries) && unit.is_time() {
-        true => "Total thread time".to_owned(),
-        false => format!("Total {}", unit.name),
-    };
-    let change = report.base.as_ref().map(|base| {
-        let (before, after) = (base.sums.total, report.change.sums.total);
-        let amount = Cell::Weight(after - before).text(unit, true);
-        match percent_change(before, after) {
-            Cell::Empty => amount,
-            percent => format!("{amount} ({})", percent.text(unit, true)),
-        }
+/// One range can hold all of the shorter side, and cut off the end of the longer.
+fn uneven_range(report: &Report) -> Option<String> {
+    report.query.filter.from.or(report.query.filter.to)?;
+    let [base, change] = [report.base.as_ref()?, &report.change].map(|side| {
+        let recorded = side.per_run(|run| run.coverage.recorded_total as f64);
+        100.0 * side.sums.total_before_rules as f64 / side.scale.approximate() / recorded
     });
-    let of_files =
-        |text: &dyn Fn(&Side) -> Option<String>| before_and_after(report.inputs.iter().map(text));
-    let count =
-        |count| of_files(&|side| Some(per_run(side, count)).filter(|&it| it > 0).map(grouped));
-    let wall_time = |side: &Side| {
-        Some(Unit::nanoseconds().format(wall(side).filter(|_| side.is_timed)? as i64))
-    };
-    let facts = [
-        (total_title.as_str(), both_sides(report, |side| Some(unit.format(side.sums.total)))),
-        ("Change", change),
-        ("Wall time", of_files(&wall_time)),
-        ("Threads", count(|member| member.threads)),
-        match traits.has_samples {
-            true => ("Samples", both_sides(report, samples)),
-            false => ("Events", count(|member| member.records)),
-        },
-    ];
-    facts
-        .into_iter()
-        .filter_map(|(title, text)| Some(Fact { title: title.to_owned(), text: text? }))
-        .collect()
+    ((base - change).abs() >= 2.0).then(|| {
+        format!(
+            "The selection holds {base:.0}% of the base and {change:.0}% of the change, so the two \
+             may not be the same work."
+        )
+    })
 }
 
 fn remarks(report: &Report) -> Vec<String> {
     let compiler = report.traits().compiler();
-    let pooled = report.sides().filter_map(|side| side.sums.pooled_below).max().map(|weight| {
-        format!(
-            "Keys with a self time up to {} each are pooled as “other keys”. \
-             `selftime summarize --by key` lists all.",
-            report.unit.format_named(weight)
-        )
-    });
+    let inlined =
+        "Inlined code counts in its caller’s module, since the recording names none for it.";
+    let has_inlined =
+        report.query.grouping == Grouping::Module && report.traits().has_inlined_frames;
+    let runs = report.inputs.iter().map(Side::most_runs).max().unwrap_or(0);
+    let latency = "Latencies are of the calls of all runs together.";
     let lacks_llvm = matches!(report.query.grouping, Grouping::Function | Grouping::Generic)
         && compiler.keys_name_items
         && report.listed().all(|name| report.row(name).is_aside);
-    let has_noise = report.base.is_some() && report.sides().all(|side| !side.runs.is_empty());
     let summary = "A summary counts a label nested in itself twice, so Time does so here.";
     let remarks = [
         keyless_remark(report),
-        has_noise.then(|| noise::METHOD.to_owned()),
+        report.has_runs_on_both_sides().then(|| noise::BY_RUNS.to_owned()),
+        report.sampling.map(|_| noise::BY_SAMPLES.to_owned()),
+        (runs > 1 && report.query.latency.is_some()).then(|| latency.to_owned()),
+        has_inlined.then(|| inlined.to_owned()),
         report
             .base_factor
             .map(|factor| format!("The base is scaled by {factor:.4}, to the change’s total.")),
-        pooled,
+        report.sides().any(|side| side.sums.has_pooled_keys).then(|| POOLED_REMARK.to_owned()),
         (!report.traits().has_stacks).then(|| summary.to_owned()),
         lacks_llvm.then(|| {
             format!(
@@ -182,7 +142,8 @@ pub fn headline(report: &Report) -> Headline {
     });
     let rules: Vec<RuleOutcome> = outcomes.collect();
     Headline {
-        facts: facts(report),
+        facts: totals(report),
+        cautions: [drift(report), uneven_range(report)].into_iter().flatten().collect(),
         decision: report.inputs.decision(),
         command: report.inputs.change.command.clone(),
         remarks: remarks(report),

@@ -7,7 +7,10 @@ mod histogram;
 mod overview;
 mod search;
 pub mod tables;
+mod totals;
 
-pub use headline::{Headline, headline};
+pub use headline::{Headline, POOLED_REMARK, headline};
 pub use histogram::{Histogram, histogram};
-pub use overview::{Overview, overview};
+pub use overview::{Overview, overview, overview_table};
+
+pub use search::Search;

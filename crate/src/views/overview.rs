@@ -3,7 +3,7 @@
 use super::charts::colour;
 use super::fact::{Fact, both_sides};
 use super::headline::keyless_remark;
-use super::tables::{Cell, causes, share};
+use super::tables::{Cell, Table, causes, findings, share};
 use crate::compilers::Phase;
 use crate::inputs::Grouping;
 use crate::profile::{BETWEEN_EVENTS, NameId, grouped};
@@ -20,10 +20,12 @@ pub struct Finding {
     pub name: String,
     /// `375.07 ms`, or in a diff `375.07 ms → 0.31 ms`.
     pub amount: String,
-    /// The share of all work, or in a diff the signed change.
+    /// The share of the total, or in a diff the signed change.
     pub share: String,
-    /// The length of its bar, from -1 to 1.
+    /// That as a fraction of the total, from -1 to 1.
     pub bar: f64,
+    /// The change may well be chance.
+    pub is_noise: bool,
     pub cause: String,
     pub advice: String,
     /// Waiting or overhead.
@@ -43,50 +45,54 @@ pub struct Overview {
     pub incremental: Vec<Fact>,
 }
 
-/// A crate or a step that mostly waits for LLVM is no costlier for that.
-fn weighed(report: &Report) -> Figure {
-    match report.query.grouping {
-        Grouping::Crate | Grouping::Name => Figure::Work,
-        _ => Figure::SelfWeight,
-    }
-}
-
+/// A step that mostly waits for LLVM is no costlier for that.
 fn is_work(report: &Report, name: NameId) -> bool {
-    !report.row(name).is_aside
+    let row = report.explaining_row(name);
+    let waits =
+        report.query.grouping == Grouping::Name && row[Figure::Work] < row[Figure::SelfWeight] / 2;
+    !row.is_aside && !waits
 }
 
 /// Without repeated runs to tell, a change has to be a tenth of its row and 1% of all work.
 fn is_notable(report: &Report, name: NameId, work: i64) -> bool {
-    let change = report.difference(name, weighed(report)).saturating_abs();
-    let before = report.base.as_ref().map(|base| base.row(name)[weighed(report)]);
+    let change = report.difference(name, Figure::SelfWeight).saturating_abs();
+    let before = report.base.as_ref().map(|base| base.row(name)[Figure::SelfWeight]);
     let is_large = before.is_none_or(|before| change > before / 10 && change > work / 100);
     change > 0 && report.is_above_noise(name).unwrap_or(is_large)
 }
 
-pub fn overview(report: &Report) -> Overview {
+/// The rows that the overview shows of a report.
+fn shown_names(report: &Report) -> Vec<NameId> {
     let work = report.sides().map(SideSums::work).max().unwrap_or(0);
-    let mut names = report.ranked(weighed(report));
+    let mut names = report.ranked(Figure::SelfWeight);
     if report.query.grouping == Grouping::Phase {
         names.sort_by_cached_key(|&name| {
-            Phase::with_title_or_cause(&report.names[name])
-                .map_or(usize::MAX, |phase| phase as usize)
+            Phase::with_title_or_cause(&report.names[name]).map_or(u32::MAX, |phase| phase as u32)
         });
     } else {
         names.retain(|&name| is_work(report, name) && is_notable(report, name, work));
         names.truncate(FINDINGS);
     }
-    let sizes = names
-        .iter()
-        .filter(|&&name| is_work(report, name))
-        .map(|&name| report.difference(name, weighed(report)).saturating_abs());
-    let largest = sizes.max().unwrap_or(0);
-    let findings = names.into_iter().map(|name| finding(report, name, work, largest)).collect();
+    names
+}
+
+pub fn overview(report: &Report) -> Overview {
+    let findings = shown_names(report).into_iter().map(|name| finding(report, name)).collect();
     Overview { findings, remark: keyless_remark(report), incremental: incremental(report) }
 }
 
-fn finding(report: &Report, name: NameId, work: i64, largest: i64) -> Finding {
+/// The findings of several reports, one after another.
+pub fn overview_table<'a>(reports: impl Iterator<Item = &'a Report>) -> Option<Table> {
+    reports.map(|report| findings(report, shown_names(report))).reduce(|mut all, more| {
+        all.append(more);
+        all
+    })
+}
+
+fn finding(report: &Report, name: NameId) -> Finding {
     let (text, self_weight, is_aside) =
-        (&report.names[name], report.difference(name, weighed(report)), !is_work(report, name));
+        (&report.names[name], report.difference(name, Figure::SelfWeight), !is_work(report, name));
+    let percent = share(self_weight, report.sides().map(|side| side.sums.total).max().unwrap_or(0));
     let row = report.explaining_row(name);
     let phase = match report.query.grouping {
         Grouping::Phase => Phase::with_title_or_cause(text),
@@ -101,20 +107,20 @@ fn finding(report: &Report, name: NameId, work: i64, largest: i64) -> Finding {
     Finding {
         name: text.to_owned(),
         amount: both_sides(report, |side| {
-            Some(report.unit.format(side.row(name)[weighed(report)]))
+            Some(report.unit.format(side.row(name)[Figure::SelfWeight]))
         })
         .unwrap_or_default(),
         share: match report.base {
             Some(_) => Cell::Weight(self_weight).text(&report.unit, true),
-            None if is_aside => String::new(),
-            None => format!("{:.1}%", share(self_weight, work)),
+            None => Cell::Percent(percent).text(&report.unit, false),
         },
-        bar: if is_aside { 0.0 } else { share(self_weight, largest) / 100.0 },
+        bar: if is_aside { 0.0 } else { percent / 100.0 },
+        is_noise: report.is_above_noise(name) == Some(false),
         cause: causes(row),
         advice: advice.to_owned(),
         is_aside,
         colour: colour::of_phase(phase).css(),
-        weights: report.sides().map(|side| side.row(name)[weighed(report)] as f64).collect(),
+        weights: report.sides().map(|side| side.row(name)[Figure::SelfWeight] as f64).collect(),
     }
 }
 

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
 use tsify::Tsify;
 
-/// More keys than this take too long to read, and nobody scrolls that far.
-const KEY_LIMIT: usize = 2000;
+/// More rows than this take too long to put together, and nobody scrolls that far.
+const KEY_LIMIT: usize = 10_000;
 
 /// What a link can say about a plan. An empty text is a choice that was not made.
 #[derive(Default, Deserialize, Tsify)]
@@ -28,6 +28,7 @@ pub struct Wanted {
     to: String,
     split: Vec<String>,
     rules: String,
+    search: String,
     normalize: bool,
     whole_keys: bool,
     recursive: bool,
@@ -41,9 +42,12 @@ fn word<T: DeserializeOwned>(text: &str) -> Option<T> {
 impl From<Wanted> for Selection {
     fn from(wanted: Wanted) -> Self {
         let chosen = |text: String| Some(text).filter(|text| !text.is_empty());
-        let range = wanted.from.parse::<f64>().ok().zip(wanted.to.parse::<f64>().ok());
-        let (from, to) =
-            range.filter(|&(from, to)| from >= 0.0 && from < to && to.is_finite()).unzip();
+        let time =
+            |text: &str| text.parse::<f64>().ok().filter(|time| (0.0..f64::MAX).contains(time));
+        let (from, to) = match (time(&wanted.from), time(&wanted.to)) {
+            (Some(from), Some(to)) if from >= to => (None, None),
+            range => range,
+        };
         let filter = Filter {
             thread: chosen(wanted.thread),
             process: chosen(wanted.process),
@@ -63,6 +67,7 @@ impl From<Wanted> for Selection {
             normalize: wanted.normalize,
             whole_keys: wanted.whole_keys,
             key_limit: Some(KEY_LIMIT),
+            search: wanted.search,
             recursive_only: wanted.recursive,
             with_percentiles: false,
         }

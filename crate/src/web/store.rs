@@ -4,7 +4,8 @@ use crate::error::Result;
 use crate::export::{chrome, raw};
 use crate::import::{Content, Entry, HEAD_BYTES, ImportOptions, Input, Opened, Stream};
 use crate::inputs::{EntryId, Filter, Query, describe, importer};
-use crate::query::{CallPosition, LoadedProfile};
+use crate::query::{CallPosition, KeySums, LoadedProfile};
+use crate::views::Search;
 use crate::views::charts::{Boxes, Lane, TimelineChart, Tip, Viewport};
 use foldhash::HashMap;
 use js_sys::{Function, Uint8Array};
@@ -35,6 +36,8 @@ pub struct Loaded {
 struct Stored {
     profile: LoadedProfile,
     timeline: Option<TimelineChart>,
+    /// From weighing the keys until some are chosen.
+    key_sums: Option<(Query, KeySums)>,
 }
 
 /// A plain file that is being pushed.
@@ -59,8 +62,10 @@ impl ProfileStore {
         let (descriptions, profiles) = describe(file, entries);
         let loaded = Loaded { described: pack(&descriptions)?, has_profiles: !profiles.is_empty() };
         for (id, profile) in profiles {
-            self.profiles
-                .insert(id, Stored { profile: LoadedProfile::new(profile), timeline: None });
+            self.profiles.insert(
+                id,
+                Stored { profile: LoadedProfile::new(profile), timeline: None, key_sums: None },
+            );
         }
         to_js(loaded)
     }
@@ -72,7 +77,7 @@ impl ProfileStore {
     }
 
     fn timeline(&mut self, id: Ts<EntryId>, filter: Ts<Filter>) -> JsResult<&mut TimelineChart> {
-        let (Stored { profile, timeline }, filter) =
+        let (Stored { profile, timeline, .. }, filter) =
             (self.stored(id)?, filter.to_rust()?.without_range());
         let known = timeline.take().filter(|chart| chart.timeline.filtered.filter == filter);
         let chart = known.map_or_else(|| profile.timeline(&filter).map(TimelineChart::new), Ok)?;
@@ -149,12 +154,39 @@ impl ProfileStore {
         let symbols = packed.map(|bytes| postcard::from_bytes(&bytes)).transpose()?;
         let stored = self.stored(id)?;
         stored.profile.use_symbols(symbols.as_ref());
-        stored.timeline = None;
+        (stored.timeline, stored.key_sums) = (None, None);
         Ok(())
     }
 
     pub fn answer(&mut self, id: Ts<EntryId>, query: Ts<Query>) -> JsResult<Vec<u8>> {
         pack(&self.stored(id)?.profile.answer(&query.to_rust()?)?)
+    }
+
+    /// The first half of an answer by key. The viewer chooses among the keys of all profiles.
+    #[wasm_bindgen(js_name = keyWeights)]
+    pub fn key_weights(&mut self, id: Ts<EntryId>, query: Ts<Query>) -> JsResult<Vec<u8>> {
+        let (stored, query) = (self.stored(id)?, query.to_rust()?);
+        stored.key_sums = None;
+        // The table says what is wrong with a pattern.
+        let (sums, search) =
+            (stored.profile.key_sums(&query)?, Search::parse(&query.key_search).ok().flatten());
+        let is_sought = search.map(|search| move |name: &str| search.matches(name));
+        let weights = sums.weights(is_sought.as_ref().map(|test| test as &dyn Fn(&str) -> bool));
+        stored.key_sums = Some((query, sums));
+        pack(&weights)
+    }
+
+    #[wasm_bindgen(js_name = answerByKey)]
+    pub fn answer_by_key(
+        &mut self,
+        id: Ts<EntryId>,
+        query: Ts<Query>,
+        chosen: &[u8],
+    ) -> JsResult<Vec<u8>> {
+        let (Stored { profile, key_sums, .. }, query) = (self.stored(id)?, query.to_rust()?);
+        let kept = key_sums.take_if(|kept| kept.0 == query).map(|kept| kept.1);
+        let sums = kept.map_or_else(|| profile.key_sums(&query), Ok)?;
+        pack(&profile.answer_by_key(&query, &sums, &postcard::from_bytes(chosen)?)?)
     }
 
     pub fn calls(&mut self, id: Ts<EntryId>, query: Ts<Query>, name: &str) -> JsResult<Vec<u8>> {

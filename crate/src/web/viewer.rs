@@ -1,15 +1,15 @@
 use super::blob::written;
-use super::convert::{JsResult, to_js, unpack};
+use super::convert::{JsResult, pack, to_js, unpack};
 use crate::export::table::TableFormat;
 use crate::export::{folded, svg, table};
 use crate::inputs::Query;
-use crate::report::Report;
+use crate::report::{Report, choose_keys};
 use crate::rules::{PRESETS, Preset, RuleError, Rules, Verb, VerbHelp, rule_for};
 use crate::views::charts::{
     BarInfo, Boxes, Icicle, IcicleStyle, Layout, Step, Tick, Tip, Viewport,
 };
 use crate::views::tables::{Sort, Table, TableKind, Window, table_of};
-use crate::views::{Headline, Histogram, Overview, headline, histogram, overview};
+use crate::views::{Headline, Histogram, Overview, headline, histogram, overview, overview_table};
 use foldhash::HashMap;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
@@ -119,6 +119,17 @@ impl Viewer {
         to_js(headline)
     }
 
+    /// The keys that all stores are to list. `weights` are those of the base's members, and then of the change's.
+    #[wasm_bindgen(js_name = chooseKeys)]
+    pub fn choose_keys(
+        &self,
+        query: Ts<Query>,
+        sides: &[u8],
+        weights: Vec<Uint8Array>,
+    ) -> JsResult<Vec<u8>> {
+        pack(&choose_keys(&query.to_rust()?, &postcard::from_bytes(sides)?, &unpack(weights)?)?)
+    }
+
     pub fn forget(&mut self, id: u32) {
         self.reports.remove(&id);
     }
@@ -191,7 +202,17 @@ impl Viewer {
     #[wasm_bindgen(js_name = exportTable)]
     pub fn export_table(&mut self, view: Ts<TableView>, format: Ts<TableFormat>) -> JsResult<Blob> {
         let ((report, table), format) = (self.table(view)?, format.to_rust()?);
-        written(|out| Ok(table::write(table, Some(&headline(report)), format, out)?))
+        written(|out| Ok(table::write_report(table, &headline(report), None, format, out)?))
+    }
+
+    /// `reports` are those that the overview shows, in its order.
+    #[wasm_bindgen(js_name = exportOverview)]
+    pub fn export_overview(&mut self, reports: &[u32], format: Ts<TableFormat>) -> JsResult<Blob> {
+        let reports = reports.iter().map(|&id| Ok(self.shown(id)?.report.clone()));
+        let (reports, format) = (reports.collect::<JsResult<Vec<_>>>()?, format.to_rust()?);
+        let table = overview_table(reports.iter().map(Rc::as_ref))
+            .ok_or_else(|| JsError::new("The overview is empty."))?;
+        written(|out| Ok(table::write_report(&table, &headline(&reports[0]), None, format, out)?))
     }
 
     #[wasm_bindgen(js_name = exportFolded)]
@@ -232,8 +253,9 @@ impl Viewer {
     }
 
     #[wasm_bindgen(js_name = rangeText)]
-    pub fn range_text(&self, from: f64, to: f64, is_timed: bool) -> String {
-        [from, to].map(|at| Layout::time_text(at, (to - from) / 100.0, is_timed)).join(" to ")
+    pub fn range_text(&self, from: f64, to: Option<f64>, is_timed: bool) -> String {
+        let text = |at| Layout::time_text(at, to.map_or(from, |to| to - from) / 100.0, is_timed);
+        format!("{} to {}", text(from), to.map_or("the end".to_owned(), text))
     }
 
     pub fn language(&self) -> JsResult<Ts<Language>> {

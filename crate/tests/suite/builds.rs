@@ -5,7 +5,10 @@ use crate::support::*;
 fn folders_diff_crate_by_crate() {
     let [before, after] = ["before", "after"].map(|it| fixture(&format!("rustc/build-{it}")));
     let crates = rows(&["diff", &before, &after, "--by", "crate"]);
-    assert_eq!(crates.names(), ["shop", "till"]);
+    assert_eq!(
+        crates.names(),
+        ["shop", "till", "(waiting)", "(profiler overhead)", "(between events)"]
+    );
     assert!(crates.0.iter().all(|row| row["status"] == ""));
     let items = rows(&["diff", &before, &after, "--by", "item"]);
     assert_eq!(items.names()[0], "shop::checkout::validate_order");
@@ -20,7 +23,7 @@ fn a_range_in_a_build_is_on_one_clock() {
     let build = fixture("rustc/build-before");
     // `till` starts when `shop` has ended, after more than a second.
     let early = rows(&["summarize", &build, "--by", "crate", "--to", "1s"]);
-    assert_eq!((early.get("shop", "self"), early.get("till", "self")), (1_000_000_000, 0));
+    assert_eq!((early.get("shop", "total"), early.get("till", "total")), (1_000_000_000, 0));
 }
 
 #[test]
@@ -58,7 +61,7 @@ fn crates_of_one_name_are_kept_apart_and_bystanders_are_listed() {
         "app (bin)",
     ];
     assert_eq!(crates.names(), titles);
-    run(&["diff", path, path, "--fail-above", "5"]).fails(1, "incomplete or unreadable");
+    assert_eq!(run(&["diff", path, path, "--fail-above", "5"]).says("Undecided").status, 1);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn json_is_written_beside_the_input_but_never_over_one() {
         .fails(2, "would be replaced");
     run(&["summarize", folder.path().to_str().unwrap(), "--json"]).fails(2, "-o");
     piped(&["summarize", "-", "--json"], &content).fails(2, "-o");
-    piped(&["summarize", "-", "-o", &summary], "no profile").fails(1, "not a profile");
+    piped(&["summarize", "-", "--json", "-o", &summary], "no profile").fails(1, "not a profile");
     assert_eq!((text(&summary), bytes(&profile)), (written, content));
 }
 
@@ -31,7 +31,7 @@ fn a_diff_can_gate_a_build() {
         gate("44")
             .says("grew from 54 samples to 78 samples")
             .out
-            .contains("| `heat` | +26 | +185.7% | 14 | 40 |")
+            .contains("| `heat` | +26 | +185.7% | `yes` | 14 | 40 |")
     );
     assert_eq!(run(&["diff", &after, &before, "--fail-above", "0"]).status, 0);
     assert_eq!(

@@ -88,7 +88,13 @@ fn check_profile(outline: &Outline, mut profile: LoadedProfile, rules: &str) -> 
             TableKind::Callers(name.clone()),
         ] {
             let rows = table_of(&report, &kind)?;
-            table::write(&rows, Some(&headline(&report)), table::TableFormat::Text, &mut sink())?;
+            table::write_report(
+                &rows,
+                &headline(&report),
+                None,
+                table::TableFormat::Text,
+                &mut sink(),
+            )?;
         }
         overview(&report);
         folded::write(&report, &mut sink())?;

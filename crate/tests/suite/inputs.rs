@@ -3,17 +3,6 @@
 use crate::containers::{gzip, zip};
 use crate::generate::{METADATA, Writer, basic_log, one_query};
 use crate::support::*;
-use tempfile::TempDir;
-
-/// A folder with these files, and its path.
-fn folder(files: &[(&str, &[u8])]) -> (TempDir, String) {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, content) in files {
-        write(folder.path(), name, content);
-    }
-    let path = folder.path().display().to_string();
-    (folder, path)
-}
 
 fn shop(name: &str) -> String {
     fixture(&format!("rustc/shop-{name}.mm_profdata.gz"))

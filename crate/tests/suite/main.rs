@@ -1,21 +1,26 @@
 //! One test program, so that the library is linked once. Tests that need the `shared` folder beside
 //! the checkout are `#[ignore]`d, and `npm test` includes them where it exists.
 
+mod agreement;
 mod builds;
 mod chrome;
 mod command_line;
 mod containers;
 mod exercise;
+mod figures;
 mod folded;
+mod gate;
 mod generate;
 mod hostile;
 mod inputs;
 mod keys;
 mod layers;
+mod outputs;
 mod perf;
 mod properties;
 mod rules;
 mod self_profile;
+mod strategies;
 mod support;
 #[path = "../../src/testing.rs"]
 mod testing;

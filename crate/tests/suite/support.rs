@@ -141,3 +141,13 @@ pub fn self_weights(report: &Report) -> std::collections::BTreeMap<String, i64> 
         .map(|name| (report.names[name].to_owned(), report.change.row(name)[Figure::SelfWeight]));
     rows.filter(|row| row.1 != 0).collect()
 }
+
+/// A folder with these files, and its path.
+pub fn folder(files: &[(&str, &[u8])]) -> (tempfile::TempDir, String) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        write(folder.path(), name, content);
+    }
+    let path = folder.path().display().to_string();
+    (folder, path)
+}

@@ -108,6 +108,29 @@ impl<'a> Command<'a> {
         format!("{} {} {}", self.title(), published.unwrap_or_default(), arguments.join(" "))
     }
 
+    /// The crates that `--extern` names. Their files tell their own names, where cargo has renamed them.
+    fn dependencies(&self) -> Vec<String> {
+        let name = |argument: &String| {
+            let (alias, path) = argument.strip_prefix("--extern=")?.split_once('=')?;
+            let file = path.rsplit(['/', '\\']).next()?;
+            // Only a DLL has no prefix.
+            let stem = if file.ends_with(".dll") { Some(file) } else { file.strip_prefix("lib") };
+            Some(stem.and_then(|stem| stem.split(['-', '.']).next()).unwrap_or(alias).to_owned())
+        };
+        self.arguments().iter().filter_map(name).collect()
+    }
+
+    /// Build scripts try out the compiler in their own folder, `build/PACKAGE-HASH/out`.
+    fn is_helper(&self) -> bool {
+        let is_in_script_folder = |argument: &String| {
+            let folder = argument.strip_prefix("--out-dir=").unwrap_or_default();
+            let folders: Vec<&str> = folder.split(['/', '\\']).collect();
+            folders.windows(3).any(|it| it[0] == "build" && it[2] == "out")
+        };
+        self.crate_name().is_some_and(|name| name.starts_with("build_script_"))
+            || self.arguments().iter().any(is_in_script_folder)
+    }
+
     fn title(&self) -> String {
         let name = self.crate_name().unwrap_or_else(|| "unknown crate".to_owned());
         match self.package().filter(|_| name.starts_with("build_script_")) {
@@ -128,6 +151,8 @@ impl<'a> Command<'a> {
             identity: Some(self.identity()),
             qualifiers: qualifiers.map(|part| part.unwrap_or_default().to_owned()).into(),
             is_probe: self.is_probe(),
+            dependencies: self.dependencies(),
+            is_helper: self.is_helper(),
             ..Compilation::default()
         }
     }
@@ -192,6 +217,15 @@ mod tests {
         for (old, new) in telling {
             assert!(!is_same(old, new), "{old} to {new}");
         }
+    }
+
+    #[test]
+    fn dependencies_go_by_their_own_names_and_probes_are_helpers() {
+        let line = "rustc a.rs --extern libc=/t/liblibc-1.rmeta --extern alias=/t/libreal.so \
+            --extern proc_macro --extern library=C:\\t\\library-2.dll";
+        assert_eq!(Command::parse(line).dependencies(), ["libc", "real", "library"]);
+        assert!(!Command::parse(CARGO).is_helper());
+        assert!(Command::parse("rustc p.rs --out-dir /t/debug/build/a-12/out/probe").is_helper());
     }
 
     #[test]

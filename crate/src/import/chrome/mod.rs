@@ -16,13 +16,12 @@ use crate::profile::{Notice, grouped};
 use serde::{Deserialize, de::IgnoredAny};
 use tracks::Tracks;
 
-/// The key by which a trace says that selftime wrote it from another profile.
-pub const EXPORT_MARK: &str = "exportedBySelftime";
+/// How a trace starts that selftime has written from another profile.
+pub const EXPORT_OPENING: &str =
+    "{\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,";
 
-pub const FORMAT: Format = Format {
-    detect,
-    read: Reader::Pushed(|context| Box::new(Chrome::new(context.head.json_start.unwrap_or(0)))),
-};
+pub const FORMAT: Format =
+    Format { detect, read: Reader::Pushed(|context| Box::new(Chrome::new(context.head))) };
 
 fn detect(head: &Head) -> bool {
     // In an object, the events may follow a long preamble.
@@ -81,8 +80,9 @@ fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Parsed<T> {
 }
 
 impl Chrome {
-    fn new(title: usize) -> Self {
-        let mut notices = Vec::new();
+    fn new(head: &Head) -> Self {
+        let (title, mut notices) = (head.json_start.unwrap_or(0), Vec::new());
+        let mut opening = head.bytes[title..].iter().filter(|&&byte| byte != b'\r');
         if title > 0 {
             notices.push(Notice::remark("Skipped the text above the JSON."));
         }
@@ -93,7 +93,7 @@ impl Chrome {
             offset: 0,
             tracks: Tracks::default(),
             beginning_us: None,
-            is_export: false,
+            is_export: EXPORT_OPENING.as_bytes().iter().all(|byte| opening.next() == Some(byte)),
             notices,
         }
     }
@@ -137,7 +137,7 @@ impl Chrome {
             Parsed::Invalid => parse(bytes).then(|IgnoredAny, length| {
                 match serde_json::from_str(&String::from_utf8_lossy(&bytes[..length])) {
                     Ok(event) => self.tracks.add(&event),
-                    Err(_) => self.tracks.skip("malformed"),
+                    Err(_) => self.tracks.skip(tracks::MALFORMED),
                 }
                 Parsed::Value(At::Events, length)
             }),
@@ -161,7 +161,6 @@ impl Chrome {
                 if length == value.len() {
                     return Parsed::NeedsMore;
                 }
-                self.is_export |= key == EXPORT_MARK;
                 if key == "beginningOfTime" {
                     self.beginning_us = serde_json::from_slice(&value[..length]).ok();
                 }

@@ -7,6 +7,9 @@ use crate::profile::*;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 
+/// The kind of a skipped event that may have been a span.
+pub const MALFORMED: &str = "malformed";
+
 /// Added to timestamps, which may be negative.
 const EPOCH: u64 = 1 << 63;
 
@@ -182,7 +185,7 @@ impl Tracks {
             let mut thread = overlaps::untangle(track.thread, &mut shortened);
             thread.name.process_name =
                 self.process_names.get(&thread.name.process).cloned().unwrap_or_default();
-            nester.nest(&mut thread.spans, |frame, key| (FrameId(frame.0), key))?;
+            nester.nest(&mut thread, |frame, key| (FrameId(frame.0), key))?;
             threads.push(thread);
         }
         if unended > 0 {
@@ -191,22 +194,16 @@ impl Tracks {
                 "{spans} never ended, and run to their thread’s last event here."
             )));
         }
-        if shortened > 0 {
-            let spans = counted(shortened, "span");
-            notices.push(Notice::remark(format!(
-                "Shortened {spans} that overlapped another without nesting in it."
-            )));
-        }
+        notices.extend(Notice::of_shortened(shortened));
         if !self.skipped.is_empty() {
             let kinds: Vec<String> = self
                 .skipped
                 .iter()
                 .map(|(kind, &count)| format!("{kind}: {}", grouped(count)))
                 .collect();
-            notices.push(Notice::remark(format!(
-                "Events that are not spans were left out ({}).",
-                kinds.join("; ")
-            )));
+            let text = format!("Events that are not spans were left out ({}).", kinds.join("; "));
+            let is_damaged = self.skipped.contains_key(MALFORMED);
+            notices.push(if is_damaged { Notice::skipped(text) } else { Notice::remark(text) });
         }
         let mut trace = Trace { events: self.count, ..Trace::new(Unit::nanoseconds(), threads)? };
         let started_us =

@@ -7,7 +7,7 @@ use super::feeder::Sink;
 use super::format::{Decoder, Format, Reader};
 use super::head::Head;
 use super::seen::Seen;
-use super::text::{Unread, common_prefix, is_comment, line_length, whole_lines};
+use super::text::{Unread, common_prefix, is_comment, is_unended, line_length, whole_lines};
 use crate::error::{Result, fail};
 use crate::profile::*;
 use weights::{Weight, Weights, split_weight};
@@ -38,6 +38,7 @@ struct Folded {
     has_one_column: bool,
     line_number: u64,
     unread: Unread,
+    is_unended: bool,
 }
 
 struct TwoNumbers {
@@ -95,7 +96,15 @@ impl Folded {
         if !line.is_empty() && !is_comment(line) {
             match split_weight(line) {
                 Some((stack, weight)) => self.stack(stack, shared, weight)?,
-                None => self.unread.add(self.line_number, line),
+                None => {
+                    let is_first = self.weights.is_empty() && self.undecided.is_empty();
+                    let is_title = is_first
+                        && !line
+                            .split(|&byte| byte == b';')
+                            .skip(1)
+                            .any(|name| !name.starts_with(b" "));
+                    self.unread.add(self.line_number, line, !is_title);
+                }
             }
         }
         Ok(indent + length)
@@ -143,13 +152,6 @@ impl Folded {
     }
 }
 
-fn profile(stacks: Stacks, weights: Weights, notices: Vec<Notice>) -> Result<Profile> {
-    let events = vec![weights.finish(stacks.tree.size())?];
-    let body = Body::Sampled(Samples { events, threads: Vec::new(), extent: None });
-    let origin = Origin { derived: Derived::Usually, ..Origin::new("folded stacks") };
-    Ok(Profile::new(origin, stacks, body, notices))
-}
-
 impl Sink for Folded {
     fn consume(&mut self, bytes: &[u8], last: bool) -> Result<usize> {
         let text = whole_lines(bytes, last);
@@ -157,6 +159,7 @@ impl Sink for Folded {
         while used < text.len() {
             used += self.line(&text[used..])?;
         }
+        self.is_unended |= last && is_unended(text);
         Ok(used)
     }
 }
@@ -174,6 +177,16 @@ impl Decoder for Folded {
             fail!(Unreadable, "No line is a folded stack, which reads like `main;parse;lex 12`.");
         }
         let stacks = Stacks { frames: self.frames, tree: self.tree.finish() };
+        let origin = Origin {
+            derived: Derived::Usually,
+            is_unended: self.is_unended,
+            ..Origin::new("folded stacks")
+        };
+        let profile = |stacks: Stacks, weights: Weights, notices| -> Result<Profile> {
+            let events = vec![weights.finish(stacks.tree.size())?];
+            let body = Body::Sampled(Samples { events, threads: Vec::new(), extent: None });
+            Ok(Profile::new(origin.clone(), stacks, body, notices))
+        };
         if base.is_empty() {
             return Ok(profile(stacks, self.weights, notices)?.into());
         }

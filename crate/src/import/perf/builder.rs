@@ -174,7 +174,8 @@ impl Decoder for Scanner<Builder> {
         for thread in &mut threads {
             thread.process_name = process_names.get(&thread.process).cloned().unwrap_or_default();
         }
-        let stacks = Stacks { frames, tree: tree.finish() };
+        let mut stacks = Stacks { frames, tree: tree.finish() };
+        super::inlined::assign_modules(&mut stacks);
         let event = |EventSamples { name, unit, total, samples }| Event {
             name,
             unit,
@@ -186,8 +187,12 @@ impl Decoder for Scanner<Builder> {
             threads,
             extent,
         });
-        let origin =
-            Origin { has_modules: true, has_addresses: true, ..Origin::new("perf script") };
+        let origin = Origin {
+            has_modules: true,
+            has_addresses: true,
+            is_unended: self.is_unended,
+            ..Origin::new("perf script")
+        };
         Ok(Profile::new(origin, stacks, body, notices).into())
     }
 }

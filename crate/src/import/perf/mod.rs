@@ -5,8 +5,10 @@ mod builder;
 mod callers;
 mod frame;
 mod header;
+mod inlined;
 mod scanner;
 mod sink;
+mod warnings;
 
 pub use frame::FrameLine;
 pub use header::Header;

@@ -4,10 +4,10 @@ use super::callers::Callers;
 use super::frame::FrameLine;
 use super::header::Header;
 use super::sink::SampleSink;
-use super::{frame, header};
+use super::{frame, header, warnings};
 use crate::error::Result;
 use crate::import::feeder::Sink;
-use crate::import::text::{Unread, is_comment, line_length, whole_lines};
+use crate::import::text::{Unread, is_comment, is_unended, line_length, whole_lines};
 use crate::profile::{Notice, check_depth};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +39,7 @@ pub struct Scanner<S> {
     line_number: u64,
     unread: Unread,
     is_cut: bool,
+    pub is_unended: bool,
 }
 
 /// Whether a line is unmistakably perf's.
@@ -74,6 +75,7 @@ impl<S: SampleSink> Scanner<S> {
             line_number: 0,
             unread: Unread::default(),
             is_cut: false,
+            is_unended: false,
         }
     }
 
@@ -104,6 +106,10 @@ impl<S: SampleSink> Scanner<S> {
             return self.header_line(&header, raw);
         }
         if line.starts_with(b"PERF_RECORD_") || is_comment(line) {
+            return Ok(());
+        }
+        if warnings::is_warning(line) {
+            self.unread.add(self.line_number, line, false);
             return Ok(());
         }
         let (indented, address) =
@@ -139,7 +145,7 @@ impl<S: SampleSink> Scanner<S> {
         if self.after_blank || self.open == Open::Nothing {
             self.candidate = Some((self.line_number, line.to_vec()));
         } else {
-            self.unread.add(self.line_number, line);
+            self.unread.add(self.line_number, line, self.has_samples);
         }
         self.after_blank = false;
         Ok(())
@@ -181,13 +187,13 @@ impl<S: SampleSink> Scanner<S> {
 
     fn reject_candidate(&mut self) {
         if let Some((number, line)) = self.candidate.take() {
-            self.unread.add(number, &line);
+            self.unread.add(number, &line, self.has_samples);
         }
     }
 
     fn frame_line(&mut self, raw: &[u8]) -> Result<()> {
         let Some(token) = self.token(raw) else {
-            self.unread.add(self.line_number, raw);
+            self.unread.add(self.line_number, raw, self.has_samples);
             return Ok(());
         };
         self.accept_candidate()?;
@@ -256,6 +262,7 @@ impl<S: SampleSink> Sink for Scanner<S> {
             let unended = &text[whole_lines(text, false).len()..];
             let opens = |byte| unended.iter().filter(|&&it| it == byte).count();
             self.is_cut |= opens(b'(') > opens(b')');
+            self.is_unended = is_unended(text);
             self.blank()?;
             self.reject_candidate();
             self.close()?;

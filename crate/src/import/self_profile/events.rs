@@ -44,6 +44,7 @@ pub struct Events {
     recent_kinds: Recent<u32>,
     pub count: u64,
     pub backwards: u64,
+    pub shortened: usize,
     /// Some activities always have an argument, so only those of queries and passes count.
     pub has_keys: bool,
 }
@@ -123,7 +124,7 @@ impl Events {
         let mut frame_ids = vec![[FrameId::NONE; FrameKind::COUNT]; frames.names.len()];
         let (mut nester, mut has_keys) = (Nester::default(), false);
         for thread in &mut self.threads {
-            nester.nest(&mut thread.spans, |kind, slot| {
+            nester.nest(thread, |kind, slot| {
                 let (kind, (label, key)) = (kinds[kind.index()], meaning(slot.0));
                 has_keys |= !key.is_none() & (kind != FrameKind::Activity);
                 let frame = &mut frame_ids[label.index()][kind as usize];
@@ -133,7 +134,7 @@ impl Events {
                 (*frame, key)
             })?;
         }
-        self.has_keys = has_keys;
+        (self.has_keys, self.shortened) = (has_keys, nester.shortened);
         strings.meanings.forget_listed();
 
         let trace = Trace::new(unit, std::mem::take(&mut self.threads))?;

@@ -253,8 +253,9 @@ impl Decoder for SelfProfile {
         }
         if self.events.backwards > 0 {
             let events = counted(self.events.backwards, "event");
-            notices.push(Notice::remark(format!("Skipped {events} that ended before starting.")));
+            notices.push(Notice::skipped(format!("Skipped {events} that ended before starting.")));
         }
+        notices.extend(Notice::of_shortened(self.events.shortened));
         let origin = Origin {
             producer: Some(Producer::Rustc),
             command: metadata.command(),

@@ -24,6 +24,8 @@ struct Stack {
     open_counts: HashMap<FrameId, u32>,
     indexed: usize,
     last_tick: u64,
+    /// Its clock has gone back during a call, as it can when the thread moves to another CPU.
+    has_gone_back: bool,
 }
 
 /// The distinct first arguments of calls that logged one.
@@ -64,6 +66,7 @@ impl Stack {
             open_counts: HashMap::default(),
             indexed: 0,
             last_tick: 0,
+            has_gone_back: false,
         }
     }
 
@@ -77,6 +80,12 @@ impl Stack {
         // Clocks of different CPUs can disagree; LLVM takes the absolute difference too.
         let (start, end) = (call.start.min(tick), call.start.max(tick));
         self.thread.push(Span { start, end, node: call.node, key: call.argument });
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, tick: u64) {
+        self.has_gone_back |= (tick < self.last_tick) & !self.open.is_empty();
+        self.last_tick = tick;
     }
 
     fn is_open(&mut self, frame: FrameId) -> bool {
@@ -160,6 +169,7 @@ impl Calls {
     #[inline(always)]
     pub fn enter(&mut self, function: u32, tick: u64) -> Result<()> {
         self.records += 1;
+        self.current.advance(tick);
         let frame = self.frame(function);
         let parent = match self.current.open.last() {
             Some(caller) => caller.node,
@@ -173,7 +183,6 @@ impl Calls {
             argument: KeyId::NONE,
             start: tick,
         });
-        self.current.last_tick = tick;
         check_depth(self.current.open.len())
     }
 
@@ -190,7 +199,7 @@ impl Calls {
     #[inline(always)]
     pub fn exit(&mut self, function: u32, tick: u64) -> Result<()> {
         self.records += 1;
-        self.current.last_tick = tick;
+        self.current.advance(tick);
         if self.current.open.last().is_none_or(|top| top.function != function) {
             return self.mismatched_exit(function, tick);
         }
@@ -260,7 +269,13 @@ impl Calls {
     pub fn finish(mut self, ticks_per_second: u64, mut notices: Vec<Notice>) -> Result<Content> {
         let mut stacks: Vec<Stack> = self.others.into_values().chain([self.current]).collect();
         stacks.sort_by_cached_key(|stack| stack.id);
+        let has_gone_back = stacks.iter().any(|stack| stack.has_gone_back);
         self.finished.extend(stacks.into_iter().map(Stack::finish));
+        if has_gone_back {
+            let depths = self.tree.tree().depths();
+            let shortened = self.finished.iter_mut().map(|it| it.shorten_overlaps(&depths));
+            notices.extend(Notice::of_shortened(shortened.sum()));
+        }
         let mut trace = Trace::new(Unit::ticks(ticks_per_second), self.finished)?;
         if trace.threads.is_empty() {
             let damage: String = notices.iter().map(|notice| format!("{} ", notice.text)).collect();

@@ -161,7 +161,9 @@ pub fn read_yaml(reader: &mut dyn Read, options: ImportOptions) -> Result<Conten
         "Skipped {} with no time or an unknown kind.",
         counted(document.unusable, "record")
     );
-    let notices =
-        [broken.map(Notice::incomplete), (document.unusable > 0).then(|| Notice::remark(unusable))];
+    let notices = [
+        broken.map(Notice::incomplete),
+        (document.unusable > 0).then(|| Notice::skipped(unusable)),
+    ];
     document.calls.finish(frequency, notices.into_iter().flatten().collect())
 }

@@ -1,7 +1,11 @@
-//! Rows by name and key. Spans are summed by the id of their key, and only then is text read.
+//! Rows by name and key. A large profile has millions, so they are summed in a compact form, and only
+//! those that are chosen become rows of an answer. Every file lists the same ones, and so each is exact.
 
+mod index;
 mod rows;
 mod scope;
 mod sums;
 
-pub use rows::aggregate;
+pub use index::KeyIndex;
+pub use rows::{ChosenKeys, KeyWeight, KeyWeights, POOLED_KEYS};
+pub use sums::KeySums;

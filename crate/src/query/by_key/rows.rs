@@ -1,112 +1,127 @@
-//! Reads the text of the costliest keys, and pools the rest.
+//! Says what a profile's keys weigh, and makes rows of those that are then chosen.
 
-use super::sums;
-use super::sums::{Bucket, POOLED};
+use super::sums::{KeySum, KeySums, UNUSED};
 use crate::error::Result;
-use crate::inputs::{Grouping, Query};
-use crate::profile::*;
+use crate::profile::{BETWEEN_EVENTS, Id, NameId, Unit};
 use crate::query::aggregate::{Aggregate, AggregateBuilder, Figure};
 use crate::query::filtered_profile::FilteredProfile;
-use crate::query::owners::Owners;
 use crate::query::split::with_key;
-use foldhash::HashMap;
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use serde::{Deserialize, Serialize};
+use std::hash::BuildHasher;
+
+/// The key of the row that holds all of a name's keys that were not chosen.
+pub const POOLED_KEYS: &str = "other keys";
 
 /// How many of the costliest rows carry their whole key.
 const DETAILED: usize = 200;
 
-/// Moves the `rank` costliest buckets to the front, and returns the weight of the next.
-fn weight_at(buckets: &mut [Bucket], rank: usize) -> Option<i64> {
-    (rank < buckets.len())
-        .then(|| buckets.select_nth_unstable_by_key(rank, |it| -it.self_weight).1.self_weight)
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct KeyWeight {
+    /// The same for a row in every profile.
+    pub digest: u64,
+    /// It only decides which rows are listed, and so need not be exact.
+    pub self_weight: f32,
+    /// The user is looking for it.
+    pub is_sought: bool,
 }
 
-pub fn aggregate(
-    filtered: &FilteredProfile,
-    query: &Query,
-    owners: &mut Owners,
-) -> Result<Aggregate> {
-    let (mut buckets, cheap_up_to) = sums::sum(filtered, query, owners)?;
-    let compiler = filtered.compiler();
-    let mut builder = AggregateBuilder::new(filtered.totals());
-    let names = &filtered.ruled.stacks.frames.names;
+/// What it takes to choose among one profile's keys.
+#[derive(Serialize, Deserialize)]
+pub struct KeyWeights {
+    pub unit: Unit,
+    pub total: i64,
+    /// In order of digest. One may be there twice.
+    pub keys: Vec<KeyWeight>,
+}
 
-    let cheap: Vec<Bucket> = buckets.extract_if(.., |bucket| bucket.key == POOLED).collect();
-    let limit = query.key_limit.unwrap_or(usize::MAX).min(buckets.len());
-    builder.sums.pooled_below = weight_at(&mut buckets, limit).max(cheap_up_to);
-    let mut pools = HashMap::<(NameId, bool), Bucket>::default();
-    for bucket in buckets.drain(limit..).chain(cheap) {
-        let pool = pools.entry((bucket.name, !bucket.key.is_none())).or_insert(Bucket {
-            self_weight: 0,
-            calls: 0,
-            ..bucket
-        });
-        (pool.self_weight, pool.calls, pool.longest) = (
-            pool.self_weight + bucket.self_weight,
-            pool.calls + bucket.calls,
-            pool.longest.max(bucket.longest),
-        );
+/// The digests of the rows to list.
+#[derive(Default, Serialize, Deserialize)]
+pub struct ChosenKeys(pub HashSet<u64>);
+
+impl KeySums {
+    fn digest(&self, sum: &KeySum) -> u64 {
+        FixedState::default().hash_one((&self.names[sum.name], &self.texts[sum.text]))
     }
-    let detailed_above = weight_at(&mut buckets, DETAILED).unwrap_or(i64::MIN);
 
-    // Under one name, the name need not be repeated.
-    let is_bare = query.within.as_ref().is_some_and(|within| within.grouping == Grouping::Name);
-    let mut add = |bucket: &Bucket, key: &str, detail: String, is_aside: bool| {
-        let label = &names[bucket.name];
-        let name = match (is_bare, key) {
+    fn has_key(&self, sum: &KeySum) -> bool {
+        !self.texts[sum.text].is_empty()
+    }
+
+    fn row_name(&self, name: NameId, key: &str) -> String {
+        match (self.is_bare, key) {
             (true, "") => "(no key)".to_owned(),
             (true, key) => key.to_owned(),
-            (false, key) => with_key(label, key),
+            (false, key) => with_key(&self.names[name], key),
+        }
+    }
+
+    /// `is_sought` is asked about the names of rows.
+    pub fn weights(&self, is_sought: Option<&dyn Fn(&str) -> bool>) -> KeyWeights {
+        let weight = |sum: &KeySum| KeyWeight {
+            digest: self.digest(sum),
+            self_weight: sum.self_weight as f32,
+            is_sought: is_sought
+                .is_some_and(|test| test(&self.row_name(sum.name, &self.texts[sum.text]))),
         };
-        if query.stacks {
-            builder.stack(
-                [label].into_iter().chain((name != label).then_some(name.as_str())),
-                bucket.self_weight,
-            );
+        let mut keys = Vec::with_capacity(self.sums.len());
+        keys.extend(self.sums.iter().filter(|sum| self.has_key(sum)).map(weight));
+        keys.sort_unstable_by_key(|key| key.digest);
+        KeyWeights { unit: self.rest.unit.clone(), total: self.rest.sums.total, keys }
+    }
+
+    fn add(&self, builder: &mut AggregateBuilder, sum: &KeySum, key: &str) -> NameId {
+        let (label, name) = (&self.names[sum.name], self.row_name(sum.name, key));
+        if self.has_stacks {
+            let path = [label].into_iter().chain((name != label).then_some(name.as_str()));
+            builder.stack(path, sum.self_weight);
         }
-        let row = builder.row(&name);
-        row[Figure::SelfWeight] += bucket.self_weight;
-        row[Figure::Count] += i64::from(bucket.calls);
-        row[Figure::Max] = row[Figure::Max].max(bucket.longest as i64);
-        row.is_aside = is_aside;
-        if row.detail.is_empty() && detail != key {
-            row.detail = detail;
-        }
-    };
-    // In the order of the file, which is then read once.
-    buckets.sort_unstable_by_key(|bucket| bucket.key);
-    let mut recent = (KeyId::NONE, String::new(), String::new());
-    for bucket in &buckets {
-        if bucket.key != recent.0 {
-            let text = filtered.key_text(bucket.key)?;
-            recent = (
-                bucket.key,
-                if query.whole_keys {
-                    compiler.whole_key(&text)
-                } else {
-                    compiler.short_key(&text)
-                },
-                text,
-            );
-        }
-        add(
-            bucket,
-            &recent.1,
-            if bucket.self_weight > detailed_above {
-                compiler.whole_key(&recent.2)
+        let id = builder.name(&name);
+        let row = &mut builder.sums.rows[id.index()];
+        row.is_listed = true;
+        row[Figure::SelfWeight] += sum.self_weight;
+        row[Figure::Count] += i64::from(sum.calls);
+        row[Figure::Max] = row[Figure::Max].max(sum.longest as i64);
+        id
+    }
+
+    /// Lists the chosen rows, or all, and pools the rest by name. With the profile at hand, the
+    /// costliest get their whole keys.
+    pub fn answer(
+        &self,
+        chosen: Option<&ChosenKeys>,
+        profile: Option<&FilteredProfile>,
+    ) -> Result<Aggregate> {
+        let mut builder = AggregateBuilder::with_totals_of(&self.rest);
+        let (mut pools, mut listed) = (vec![UNUSED; self.names.len()], Vec::new());
+        for sum in &self.sums {
+            if !self.has_key(sum) || chosen.is_none_or(|it| it.0.contains(&self.digest(sum))) {
+                let row = self.add(&mut builder, sum, &self.texts[sum.text]);
+                listed.extend(profile.map(|_| (sum, row)));
             } else {
-                String::new()
-            },
-            false,
-        );
-    }
-    for ((_, has_key), pool) in &pools {
-        add(pool, if *has_key { "other keys" } else { "" }, String::new(), *has_key);
-    }
-    match query.within {
-        None => builder.between_events(filtered.between_events(), false),
-        Some(_) => {
-            builder.sums.total = builder.sums.rows.iter().map(|row| row[Figure::SelfWeight]).sum()
+                let pool = &mut pools[sum.name.index()];
+                (pool.name, pool.longest) = (sum.name, pool.longest.max(sum.longest));
+                (pool.self_weight, pool.calls) =
+                    (pool.self_weight + sum.self_weight, pool.calls + sum.calls);
+            }
         }
+        for pool in pools.iter().filter(|pool| !pool.name.is_none()) {
+            let row = self.add(&mut builder, pool, POOLED_KEYS);
+            (builder.sums.rows[row.index()].is_aside, builder.sums.has_pooled_keys) = (true, true);
+        }
+        if let Some(filtered) = profile {
+            listed.sort_by_cached_key(|(sum, _)| std::cmp::Reverse(sum.self_weight));
+            for (sum, row) in listed.into_iter().take(DETAILED).rev() {
+                let whole = filtered.compiler().whole_key(&filtered.key_text(sum.key)?);
+                if whole != self.texts[sum.text] {
+                    builder.sums.rows[row.index()].detail = whole;
+                }
+            }
+        }
+        if let Some(gap) = self.rest.names.find(BETWEEN_EVENTS) {
+            builder.between_events(self.rest.sums.rows[gap.index()][Figure::SelfWeight], false);
+        }
+        Ok(builder.finish())
     }
-    Ok(builder.finish(filtered.unit.clone()))
 }

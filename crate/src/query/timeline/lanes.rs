@@ -3,7 +3,7 @@ use super::packing::{AnyTrack, TrackContent};
 use super::piece::{Piece, Region};
 use super::{packing, samples, spans};
 use crate::error::{Result, fail};
-use crate::profile::{Id, NameId, NodeId, grouped};
+use crate::profile::{Id, NameId, NodeId, Stacks, grouped};
 use crate::query::filtered_profile::FilteredProfile;
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, rc::Rc};
@@ -24,7 +24,7 @@ pub struct Timeline {
     pub filtered: Rc<FilteredProfile>,
     /// Each lane's tracks, which do not overlap, in order of time.
     lanes: Vec<Vec<AnyTrack>>,
-    /// By node: the shown frames on its stack.
+    /// By node of the tree after the rules.
     depths: Vec<u32>,
     busy: Vec<f64>,
     /// The profile's first and last timestamps.
@@ -39,11 +39,7 @@ impl Timeline {
         let Some((unit, start, end)) = filtered.profile.clock() else {
             fail!(Unavailable, "This profile has no times, so it has no timeline.")
         };
-        let mut depths = vec![0u32; filtered.source.tree.size()];
-        for (node, parent, _) in filtered.source.tree.iter() {
-            depths[node.index()] =
-                depths[parent.index()] + u32::from(filtered.shown(node).is_some());
-        }
+        let depths = filtered.ruled.stacks.tree.depths();
         let mut busy = Busy::new((end - start) as f64);
         let tracks = match filtered.event() {
             Some(event) => (samples::tracks(&filtered, event, &depths, start, &mut busy)
@@ -145,11 +141,11 @@ impl Timeline {
     ) -> Option<(usize, Piece)> {
         let filtered = &self.filtered;
         // By node: the outermost match on its stack.
-        let mut outermost = vec![NodeId::NONE; filtered.source.tree.size()];
-        for (node, parent, _) in filtered.source.tree.iter() {
+        let Stacks { frames, tree } = &*filtered.ruled.stacks;
+        let mut outermost = vec![NodeId::NONE; tree.size()];
+        for (node, parent, frame) in tree.iter() {
             let above = outermost[parent.index()];
-            let is_first =
-                above.is_none() && filtered.shown(node).is_some_and(|frame| is_match(frame.name));
+            let is_first = above.is_none() && is_match(frames[frame].name);
             outermost[node.index()] = if is_first { node } else { above };
         }
         let (scale, mut best) = (filtered.timeline_scale(), None::<(usize, Piece)>);

@@ -7,7 +7,10 @@ pub struct Piece {
     pub row: usize,
     pub start: u64,
     pub end: u64,
+    /// Of the tree after the rules.
     pub node: NodeId,
+    /// Its own time is waiting.
+    pub is_waiting: bool,
     pub key: KeyId,
     pub is_merged: bool,
 }

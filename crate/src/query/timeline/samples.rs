@@ -10,6 +10,7 @@ use crate::query::filtered_profile::FilteredProfile;
 struct Stretch {
     start: u64,
     end: u64,
+    /// Of the tree after the rules.
     node: NodeId,
 }
 
@@ -33,7 +34,7 @@ pub fn tracks(
         threads[sample.thread as usize].push(Stretch {
             start: sample.time_ns,
             end,
-            node: sample.node,
+            node: filtered.ruled.weight_of(sample.node),
         });
     }
     threads.iter_mut().for_each(|run| run.sort_by_key(|stretch| stretch.start));
@@ -84,7 +85,7 @@ impl SampleTrack {
         region: &Region,
         found: &mut dyn FnMut(Piece),
     ) {
-        let (tree, least) = (&filtered.source.tree, region.narrowest as u64);
+        let (tree, least) = (&filtered.ruled.stacks.tree, region.narrowest as u64);
         let mut range = self.0.partition_point(|it| it.end < region.from)
             ..self.0.partition_point(|it| it.start <= region.to);
         if region.narrowest == 0.0 && !range.is_empty() {
@@ -118,11 +119,7 @@ impl SampleTrack {
                 let is_in_rows =
                     |node: &NodeId| region.rows.contains(&(depths[node.index()] as usize - 1));
                 path.clear();
-                path.extend(
-                    tree.ancestry(first.node)
-                        .filter(|&node| filtered.shown(node).is_some())
-                        .filter(is_in_rows),
-                );
+                path.extend(tree.ancestry(first.node).filter(is_in_rows));
             }
             let continues = |(piece, node): &(&Piece, &NodeId)| {
                 piece.node == **node && piece.end.saturating_add(least / 2) >= first.start
@@ -137,6 +134,7 @@ impl SampleTrack {
                     end,
                     node,
                     key: KeyId::NONE,
+                    is_waiting: false,
                     is_merged: false,
                 });
             }
@@ -159,6 +157,7 @@ impl SampleTrack {
                 end: run[run.len() - 1].end,
                 node: matched(&run[0]),
                 key: KeyId::NONE,
+                is_waiting: false,
                 is_merged: false,
             });
         }

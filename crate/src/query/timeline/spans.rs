@@ -2,9 +2,14 @@ use super::busy::Busy;
 use super::piece::{Piece, Region, Track};
 use crate::profile::*;
 use crate::query::filtered_profile::FilteredProfile;
+use crate::query::interruptions::Interruptions;
 
 /// For each depth, the positions of a thread's spans. They do not overlap, so they are in order of time.
-pub struct SpanTrack(Vec<Vec<u32>>);
+pub struct SpanTrack {
+    rows: Vec<Vec<u32>>,
+    /// If the rules interrupt calls, the positions are in this list of what is left of them.
+    stretches: Option<Vec<Span>>,
+}
 
 struct Indexer<'a> {
     filtered: &'a FilteredProfile,
@@ -12,18 +17,26 @@ struct Indexer<'a> {
     nodes: Vec<(u32, i8)>,
     origin: u64,
     busy: &'a mut Busy,
+    interruptions: Option<Interruptions>,
 }
 
 impl Indexer<'_> {
     #[inline(never)]
-    fn add(&mut self, thread: usize, chunk: &Chunk, rows: &mut Vec<Vec<u32>>) {
+    fn add(&mut self, thread: usize, chunk: &Chunk, SpanTrack { rows, stretches }: &mut SpanTrack) {
         for (index, span) in (chunk.first..).zip(self.filtered.spans_in(thread, chunk)) {
             let (row, change) = self.nodes[span.node.index()];
             if row != u32::MAX {
                 if rows.len() <= row as usize {
                     rows.resize_with(row as usize + 1, Vec::new);
                 }
-                rows[row as usize].push(index as u32);
+                match self.interruptions.as_mut().zip(stretches.as_mut()) {
+                    Some((interruptions, all)) => {
+                        let first = all.len() as u32;
+                        all.extend(interruptions.stretches(span));
+                        rows[row as usize].extend(first..all.len() as u32);
+                    }
+                    None => rows[row as usize].push(index as u32),
+                }
             }
             if change != 0 {
                 self.busy.add(
@@ -47,29 +60,36 @@ pub fn tracks(
     };
     let describe = |(node, parent, _): (NodeId, NodeId, _)| {
         (
-            filtered.shown(node).map_or(u32::MAX, |_| depths[parent.index()]),
+            depths.get(filtered.ruled.frame_of(node).index()).map_or(u32::MAX, |depth| depth - 1),
             is_busy(node) - is_busy(parent),
         )
     };
     let nodes =
         [(u32::MAX, 0)].into_iter().chain(filtered.source.tree.iter().map(describe)).collect();
-    let mut indexer = Indexer { filtered, nodes, origin, busy };
+    let mut indexer =
+        Indexer { filtered, nodes, origin, busy, interruptions: Interruptions::new(filtered) };
     let track = |(position, thread): (usize, &Thread)| {
-        let mut rows = Vec::new();
-        thread.spans.chunks().for_each(|chunk| indexer.add(position, chunk, &mut rows));
+        let stretches =
+            indexer.interruptions.as_mut().map(Interruptions::start_thread).map(|()| Vec::new());
+        let mut content = SpanTrack { rows: Vec::new(), stretches };
+        thread.spans.chunks().for_each(|chunk| indexer.add(position, chunk, &mut content));
+        if let SpanTrack { rows, stretches: Some(all) } = &mut content {
+            rows.iter_mut().for_each(|row| row.sort_by_cached_key(|&at| all[at as usize].start));
+        }
         Track {
             thread: position,
             start: thread.start,
             end: thread.end,
-            depth: rows.len(),
-            content: SpanTrack(rows),
+            depth: content.rows.len(),
+            content,
         }
     };
     filtered.threads().map(track).collect()
 }
 
-fn piece(Span { start, end, node, key }: Span, row: usize) -> Piece {
-    Piece { row, start, end, node, key, is_merged: false }
+fn piece(filtered: &FilteredProfile, Span { start, end, node, key }: Span, row: usize) -> Piece {
+    let (node, is_waiting) = (filtered.ruled.frame_of(node), filtered.is_waiting(node));
+    Piece { row, start, end, node, is_waiting, key, is_merged: false }
 }
 
 /// As `partition_point`, but quick if the answer is near the start.
@@ -89,17 +109,20 @@ impl SpanTrack {
         region: &Region,
         found: &mut dyn FnMut(Piece),
     ) {
-        let span = |at: u32| filtered.span(thread, at as usize);
+        let span = |at: u32| match &self.stretches {
+            Some(stretches) => stretches[at as usize],
+            None => filtered.span(thread, at as usize),
+        };
         let least = region.narrowest as u64;
         for (row, positions) in
-            self.0.iter().enumerate().take(region.rows.end).skip(region.rows.start)
+            self.rows.iter().enumerate().take(region.rows.end).skip(region.rows.start)
         {
             let mut rest =
                 &positions[positions.partition_point(|&at| span(at).end < region.from)..];
             while let Some((&first, later)) = rest.split_first()
                 && span(first).start <= region.to
             {
-                let mut piece = piece(span(first), row);
+                let mut piece = piece(filtered, span(first), row);
                 // A narrow span takes with it all that end within the same pixels.
                 let limit = piece.start.saturating_add(least);
                 let merged = if piece.end < limit {
@@ -124,6 +147,9 @@ pub fn matching(
     outermost: &[NodeId],
     found: &mut dyn FnMut(Piece),
 ) {
-    let matches = filtered.spans(thread).filter(|span| outermost[span.node.index()] == span.node);
-    matches.for_each(|span| found(piece(span, 0)));
+    let is_match = |span: &Span| {
+        let node = filtered.ruled.frame_of(span.node);
+        outermost.get(node.index()) == Some(&node)
+    };
+    filtered.spans(thread).filter(is_match).for_each(|span| found(piece(filtered, span, 0)));
 }

@@ -2,6 +2,7 @@
 //! wide enough to show them, so the cost follows the screen, and the inverted tree, which can be
 //! far larger than the call tree, is never built whole.
 
+use super::inverted::{Caller, InvertedStacks, Weights};
 use crate::profile::{Children, FrameKind, Id, NameId, NodeId};
 use crate::report::Report;
 use crate::views::search::Matches;
@@ -26,14 +27,6 @@ pub(super) struct Bar {
     children: Option<Range<usize>>,
 }
 
-/// A stack being walked from its leaf towards its root.
-#[derive(Clone, Copy)]
-struct InvertedStack {
-    name: NameId,
-    at: NodeId,
-    leaf: NodeId,
-}
-
 pub struct Icicle {
     pub(super) report: Rc<Report>,
     pub(super) bars: Vec<Bar>,
@@ -41,10 +34,10 @@ pub struct Icicle {
     pub inverted: bool,
     /// The most rows that it can have.
     pub depth: usize,
-    /// By node, if not inverted: base, change and width.
+    /// By node: base, change and width. The base is not scaled yet.
     totals: [Vec<i64>; 3],
     children: Option<Children>,
-    inverted_stacks: Vec<InvertedStack>,
+    inverted_stacks: InvertedStacks,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -57,31 +50,28 @@ pub enum Step {
     Right,
 }
 
-fn self_weights(report: &Report, node: NodeId) -> Pair {
-    [
-        report.base.as_ref().map_or(0, |base| base.sums.self_weights[node.index()]),
-        report.change.sums.self_weights[node.index()],
-    ]
+/// A stack is as wide as its larger side, so that what vanished stays visible.
+fn self_weights(report: &Report, node: NodeId) -> Weights {
+    let base = report.base.as_ref().map_or(0, |base| base.sums.self_weights[node.index()]);
+    let change = report.change.sums.self_weights[node.index()];
+    let [scaled_base, _] = scaled(report, [base, change, 0]);
+    [base, change, scaled_base.max(change).max(0)]
 }
 
-/// A stack is as wide as its larger side, so that what vanished stays visible.
-fn width([base, change]: Pair) -> i64 {
-    base.max(change).max(0)
+/// A sum of stacks is scaled as a whole, as a row of the table is.
+pub(super) fn scaled(report: &Report, [base, change, _]: Weights) -> Pair {
+    [report.base.as_ref().map_or(0, |side| side.scale.of(base)), change]
 }
 
 impl Icicle {
     pub fn new(report: Rc<Report>, inverted: bool) -> Self {
         let tree = &report.stacks.tree;
         let nodes = || (0..tree.size()).map(NodeId::at);
-        let weights =
-            |pick: fn(Pair) -> i64| nodes().map(|node| pick(self_weights(&report, node))).collect();
-        let totals = [|pair: Pair| pair[0], |pair: Pair| pair[1], width]
-            .map(|pick| tree.totals(weights(pick)));
-        let inverted_stacks =
-            nodes().filter(|&node| inverted && width(self_weights(&report, node)) > 0);
-        let inverted_stacks: Vec<InvertedStack> = inverted_stacks
-            .map(|leaf| InvertedStack { name: tree.label(leaf), at: leaf, leaf })
-            .collect();
+        let totals = [0, 1, 2].map(|which| {
+            tree.totals(nodes().map(|node| self_weights(&report, node)[which]).collect())
+        });
+        let leaves = nodes().filter(|&node| inverted && self_weights(&report, node)[2] > 0);
+        let inverted_stacks = InvertedStacks::new(tree, leaves);
         let root = Bar {
             parent: 0,
             name: NameId::NONE,
@@ -89,9 +79,9 @@ impl Icicle {
             depth: 0,
             start: 0,
             width: totals[2][0],
-            total: [totals[0][0], totals[1][0]],
+            total: scaled(&report, [totals[0][0], totals[1][0], 0]),
             self_weight: [0, 0],
-            members: 0..inverted_stacks.len(),
+            members: inverted_stacks.all(),
             children: None,
         };
         let (depth, children) = (
@@ -152,8 +142,8 @@ impl Icicle {
                     name,
                     kind,
                     width,
-                    total: [base, change],
-                    self_weight: self_weights(&self.report, node),
+                    total: scaled(&self.report, [base, change, width]),
+                    self_weight: scaled(&self.report, self_weights(&self.report, node)),
                     members,
                     ..blank.clone()
                 });
@@ -162,29 +152,23 @@ impl Icicle {
     }
 
     fn add_callers(&mut self, parent: &Bar, blank: Bar) {
-        let (stacks, inverted_stacks) =
-            (&self.report.stacks, &mut self.inverted_stacks[parent.members.clone()]);
-        if parent.depth > 0 {
-            for stack in inverted_stacks.iter_mut() {
-                stack.at = stacks.tree.parent(stack.at);
-                stack.name = stacks.tree.label(stack.at);
-            }
-        }
-        inverted_stacks.sort_unstable_by_key(|stack| stack.name);
-        let mut start = parent.members.start;
-        for run in
-            inverted_stacks.chunk_by(|a, b| a.name == b.name).filter(|run| !run[0].name.is_none())
+        let (report, run) = (&self.report, parent.members.clone());
+        let (tree, of_leaf) = (&report.stacks.tree, |leaf| self_weights(report, leaf));
+        for Caller { node, stacks, weights } in
+            self.inverted_stacks.callers(tree, run, parent.depth, of_leaf)
         {
-            let (name, kind) = (run[0].name, stacks.kinds[run[0].at.index()]);
-            let mut bar = Bar { name, kind, members: start..start + run.len(), ..blank.clone() };
-            for pair in run.iter().map(|stack| self_weights(&self.report, stack.leaf)) {
-                bar.width = bar.width.saturating_add(width(pair));
-                bar.total = [0, 1].map(|side| bar.total[side].saturating_add(pair[side]));
-            }
+            let (name, kind) = (tree.label(node), report.stacks.kinds[node.index()]);
             // Inverted, every bar shows the self weight of the leaf at the top.
-            bar.self_weight = bar.total;
-            start += run.len();
-            self.bars.push(bar);
+            let (total, width) = (scaled(report, weights), weights[2]);
+            self.bars.push(Bar {
+                name,
+                kind,
+                width,
+                total,
+                self_weight: total,
+                members: stacks,
+                ..blank.clone()
+            });
         }
     }
 

@@ -2,10 +2,13 @@
 
 use super::boxes::{Boxes, LEAST_WIDTH_PX, Painted, Tip, Viewport, label};
 use super::colour;
-use super::icicle::{Icicle, Pair};
+use super::icicle::{Icicle, Pair, scaled};
 use crate::error::Result;
 use crate::views::tables::{Cell, percent_change, share};
 use serde::{Deserialize, Serialize};
+
+/// A change that may be chance gets only a hint of its colour.
+const NOISE_STRENGTH: f64 = 0.04;
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -109,7 +112,12 @@ impl Icicle {
             (&self.bars[index], &self.report, self.compared(index, by_self));
         match report.base {
             Some(_) => {
-                colour::of_change((change as f64 - base as f64) / bar.width.max(1) as f64, dark)
+                let strength =
+                    if report.is_sampling_noise([base, change]) { NOISE_STRENGTH } else { 1.0 };
+                colour::of_change(
+                    strength * (change as f64 - base as f64) / bar.width.max(1) as f64,
+                    dark,
+                )
             }
             None if index == 0 => colour::neutral(dark),
             None => {
@@ -135,7 +143,7 @@ impl Icicle {
         let unit = &self.report.unit;
         if self.report.base.is_none() {
             return format!(
-                "{} ({:.2}% of all)",
+                "{} ({:.2}% of the total)",
                 unit.format_named(change),
                 share(change, self.bars[0].total[1])
             );
@@ -147,8 +155,10 @@ impl Icicle {
             _ => percent_change(base, change),
         };
         let difference = Cell::Weight(change.saturating_sub(base)).text(unit, true);
+        let is_noise = base != change && self.report.is_sampling_noise([base, change]);
+        let noise = if is_noise { ", within the noise" } else { "" };
         format!(
-            "{} → {} ({difference}, {})",
+            "{} → {} ({difference}, {}{noise})",
             unit.format(base),
             unit.format_named(change),
             percent.text(unit, true)
@@ -188,7 +198,7 @@ impl Icicle {
         Ok(if nodes.is_empty() {
             "No match".to_owned()
         } else {
-            format!("Matched: {}", self.amount([sum(0), sum(1)]))
+            format!("Matched: {}", self.amount(scaled(&self.report, [0, 1, 2].map(sum))))
         })
     }
 }
@@ -271,6 +281,9 @@ mod tests {
             .into_iter()
             .fold(bar, |bar, step| icicle.step(bar, step));
         assert_eq!(icicle.info(bar).path, ["main", "b", "x"]);
-        assert_eq!(icicle.matched("/^[bx]$/").unwrap(), "Matched: 97 samples (97.00% of all)");
+        assert_eq!(
+            icicle.matched("/^[bx]$/").unwrap(),
+            "Matched: 97 samples (97.00% of the total)"
+        );
     }
 }

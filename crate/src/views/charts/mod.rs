@@ -4,6 +4,7 @@ mod boxes;
 pub mod colour;
 mod icicle;
 mod icicle_boxes;
+mod inverted;
 mod timeline_boxes;
 mod timeline_layout;
 

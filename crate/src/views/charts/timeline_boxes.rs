@@ -37,7 +37,7 @@ impl TimelineChart {
             let rows = viewport.first_row.saturating_sub(lane.top + 1)..last;
             let narrowest = LEAST_WIDTH_PX * viewport.per_px();
             timeline.pieces(lane.lane, rows, viewport.from..viewport.to, narrowest, |_, piece| {
-                let id = tree.label(filtered.ruled.frame_of(piece.node));
+                let id = tree.label(piece.node);
                 let (frame, name) = (&frames[id], frames.name(id));
                 let is_selected = Some(frame.name) == selected && !piece.is_merged;
                 let mut flags = Painted::flags(matches.dims(frame.name), is_selected);
@@ -46,7 +46,7 @@ impl TimelineChart {
                 };
                 let mut colour =
                     *colours[id.index()][usize::from(viewport.dark)].get_or_insert_with(named);
-                if filtered.is_waiting(piece.node) {
+                if piece.is_waiting {
                     (colour, flags) = (colour::neutral(viewport.dark), flags | Painted::WAITING);
                 }
                 flags |= u8::from(piece.is_merged) * Painted::MERGED;
@@ -101,13 +101,9 @@ impl TimelineChart {
             ),
             ("Start", Layout::time_text(position.from, step, unit.is_time())),
             ("Thread", filtered.profile.threads()[thread].title()),
-            (
-                "Note",
-                if filtered.is_waiting(piece.node) { "Its own time is waiting." } else { "" }
-                    .to_owned(),
-            ),
+            ("Note", if piece.is_waiting { "Its own time is waiting." } else { "" }.to_owned()),
         ];
-        let (stacks, node) = (&filtered.ruled.stacks, filtered.ruled.frame_of(piece.node));
+        let (stacks, node) = (&filtered.ruled.stacks, piece.node);
         Ok((position, Tip::new(stacks.name(node), stacks.frame(node).kind, facts)))
     }
 }

@@ -6,7 +6,7 @@ use crate::compilers::Phase;
 use crate::inputs::{Grouping, Role};
 use crate::profile::{NameId, capitalised};
 use crate::query::{Figure, Row};
-use crate::report::{Report, SideSums, noise};
+use crate::report::{Report, SideSums};
 
 pub const PERCENT_HELP: &str =
     "The change as a share of the base. A row on one side only is new or gone.";
@@ -28,8 +28,8 @@ pub struct TableBuilder<'a> {
 
 /// `trait solving 99%, type check 1%`
 pub fn causes(row: &Row) -> String {
-    let whole = if row[Figure::Work] > 0 { row[Figure::Work] } else { row[Figure::SelfWeight] };
-    let shares = row.causes.iter().map(|(cause, weight)| (cause, share(*weight, whole)));
+    let shares =
+        row.causes.iter().map(|(cause, weight)| (cause, share(*weight, row[Figure::SelfWeight])));
     let large = shares.take(3).filter(|(_, share)| *share >= 0.5);
     large.map(|(cause, share)| format!("{cause} {share:.0}%")).collect::<Vec<_>>().join(", ")
 }
@@ -115,6 +115,19 @@ impl TableBuilder<'_> {
                 values(&report.change),
             );
         }
+        let is_noise = |&name: &NameId| match figure {
+            Figure::SelfWeight => report.is_above_noise(name) == Some(false),
+            // Samples are counted where their self weight is.
+            Figure::Count => {
+                report.sampling.is_some() && report.is_above_noise(name) == Some(false)
+            }
+            _ => {
+                report.is_sampling_noise([base, &report.change].map(|side| side.row(name)[figure]))
+            }
+        };
+        for column in self.table.columns[first..].iter_mut().filter(|column| column.is_signed) {
+            column.is_noise = names.iter().map(is_noise).collect();
+        }
         // A figure's columns are shown or hidden together.
         let is_idle =
             report.sides().all(|side| names.iter().all(|&name| side.row(name)[figure] == 0));
@@ -160,7 +173,7 @@ impl TableBuilder<'_> {
         self.table
             .add("status", "Status", PERCENT_HELP, self.names.iter().map(status))
             .is_for_programs = true;
-        if report.sides().all(|side| !side.runs.is_empty()) {
+        if report.has_runs_on_both_sides() || report.sampling.is_some() {
             let verdict = |&name: &NameId| {
                 Cell::Text(
                     if report.is_above_noise(name) == Some(true) { "yes" } else { "" }.to_owned(),
@@ -169,7 +182,7 @@ impl TableBuilder<'_> {
             self.table.add(
                 "above_noise",
                 "Above noise",
-                noise::METHOD,
+                "The change in the self figure is more than chance would give. The method is below the table.",
                 self.names.iter().map(verdict),
             );
             // It belongs beside the self figure's change and percentage.

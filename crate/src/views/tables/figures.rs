@@ -3,12 +3,14 @@
 use super::builder::{Detail, TableBuilder, causes, table_builder};
 use super::table::Table;
 use crate::inputs::Grouping;
+use crate::profile::NameId;
 use crate::query::Figure;
 use crate::report::Report;
 
 const SELF_HELP: &str = "Spent in this itself, without what it called. These add up to the total.";
 const TOTAL_HELP: &str =
     "Spent in this and all that it called. Where it is nested in itself, that counts once.";
+const WORK_HELP: &str = "The crate’s thread time without waiting and the profiler’s overhead.";
 const MAX_HELP: &str = "The longest call, with all that it called.";
 
 /// `Self time`, or `Self cycles`.
@@ -25,9 +27,11 @@ pub fn summary(report: &Report) -> Table {
         || grouping == Grouping::Module && traits.compiler().frames_are_functions;
     let is_traced = traits.has_calls || has_queries;
     let of_total = if is_time { "% of total time" } else { "% of total" };
-    builder
-        .figure("self", &weight_title(report, "Self"), SELF_HELP, Figure::SelfWeight, Detail::Full)
-        .is_optional = false;
+    let (title, help) = match grouping {
+        Grouping::Crate if traits.compiler().has_phases => ("Work".to_owned(), WORK_HELP),
+        _ => (weight_title(report, "Self"), SELF_HELP),
+    };
+    builder.figure("self", &title, help, Figure::SelfWeight, Detail::Full).is_optional = false;
     builder.share(
         "self_percent",
         if is_traced { of_total } else { "Self %" },
@@ -96,8 +100,13 @@ pub fn summary(report: &Report) -> Table {
             builder.figure("instances", "Instances", help, Figure::Instances, Detail::Change);
         }
         Grouping::Crate => {
-            let help = "The self figure without waiting and the profiler’s overhead.";
-            builder.figure("work", "Work", help, Figure::Work, Detail::Change);
+            builder
+                .figure("work", "Work", WORK_HELP, Figure::Work, Detail::Change)
+                .is_for_programs = true;
+            let (title, help) =
+                (weight_title(report, "Thread"), "With waiting and the profiler’s overhead.");
+            builder.figure("total", &title, help, Figure::Total, Detail::Change).is_for_programs =
+                !traits.compiler().has_phases;
             let help = "From its first event to its last.";
             builder.figure(
                 "wall",
@@ -122,6 +131,23 @@ pub fn summary(report: &Report) -> Table {
     builder.table
 }
 
+/// Some rows of a report, in columns that are the same for every grouping.
+pub fn findings(report: &Report, names: Vec<NameId>) -> Table {
+    let (mut builder, grouping) = (table_builder(report, names), report.query.grouping.word());
+    builder.table.columns[0].title = "Name".to_owned();
+    builder.figure(
+        "self",
+        &weight_title(report, "Self"),
+        SELF_HELP,
+        Figure::SelfWeight,
+        Detail::Full,
+    );
+    builder.share("self_percent", "% of total", SELF_HELP, Figure::SelfWeight);
+    builder.text("by", "By", "What the row stands for.", |_| grouping.clone());
+    builder.text("causes", "Mostly", "What the self time consists of.", causes);
+    builder.table
+}
+
 pub fn brief(report: &Report) -> Table {
     let mut builder = table_builder(report, report.ranked(Figure::SelfWeight));
     builder.figure("self", "Self", SELF_HELP, Figure::SelfWeight, Detail::Change);
@@ -134,10 +160,13 @@ pub fn latency(report: &Report) -> Table {
     let mut names = report.ranked(Figure::Sum);
     names.retain(|&name| report.sides().any(|side| side.row(name)[Figure::TimedCalls] > 0));
     let mut builder = table_builder(report, names);
+    // Sides may have different numbers of runs.
+    let is_mean = report.base.is_some() && report.inputs.iter().any(|side| side.most_runs() > 1);
+    let per_run = if is_mean { " per run" } else { "" };
     builder
         .figure(
             "count",
-            "Count",
+            &format!("Count{per_run}"),
             "The calls that started in the selection and returned.",
             Figure::TimedCalls,
             Detail::Change,
@@ -152,7 +181,7 @@ pub fn latency(report: &Report) -> Table {
             builder.percentiles(&[Figure::Median, Figure::P99, Figure::Max], Detail::Percent)
         }
     }
-    builder.figure("sum", "Sum", "All these calls’ durations. Each level of a recursion counts, so it can pass the total.", Figure::Sum, Detail::Percent).is_optional = false;
+    builder.figure("sum", &format!("Sum{per_run}"), "All these calls’ durations. Each level of a recursion counts, so it can pass the total.", Figure::Sum, Detail::Percent).is_optional = false;
     builder.place();
     builder.table
 }
@@ -176,7 +205,7 @@ impl TableBuilder<'_> {
     fn place(&mut self) {
         let (title, help) = match (self.report.query.grouping, self.report.traits()) {
             (Grouping::Name, traits) if traits.has_modules => {
-                ("Module", "The program or library that holds the code.")
+                ("Module", "The programs or libraries that hold code of this name.")
             }
             (Grouping::Name, traits) if traits.has_lines => {
                 ("Source", "Where the function is defined.")

@@ -20,7 +20,7 @@ pub fn table(report: &Report, name: &str, callers: bool) -> Table {
                 *weights[other].get_or_insert(0) += totals[node.index()];
             }
         }
-        weights
+        weights.into_iter().map(|sum| sum.map(|sum| side.scale.of(sum))).collect::<Vec<_>>()
     };
     let (before, after) = (report.base.as_ref().map(weights), weights(&report.change));
     let row = |(index, weight): (usize, &Option<i64>)| {
@@ -38,11 +38,17 @@ pub fn table(report: &Report, name: &str, callers: bool) -> Table {
         if before.is_some() { "Δ Total" } else { "Total" },
         "The stacks on which the one calls the other.",
     );
-    table.add("total", title, help, rows.iter().map(|row| Cell::Weight(row.1))).is_signed =
-        before.is_some();
+    let column = table.add("total", title, help, rows.iter().map(|row| Cell::Weight(row.1)));
+    if let Some(before) = &before {
+        let weights = |name: NameId| [before, &after].map(|side| side[name.index()].unwrap_or(0));
+        column.is_signed = true;
+        column.is_noise = rows.iter().map(|row| report.is_sampling_noise(weights(row.0))).collect();
+    }
     if before.is_none() {
         let shares = rows.iter().map(|row| Cell::Percent(share(row.1, report.change.sums.total)));
-        table.add("total_percent", "%", "As a share of the whole profile.", shares).has_bar = true;
+        table
+            .add("total_percent", "% of total", "As a share of the total above the table.", shares)
+            .has_bar = true;
     }
     table
 }

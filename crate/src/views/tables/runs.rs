@@ -10,7 +10,7 @@ use crate::report::noise::Spread;
 pub fn table(report: &Report) -> Result<Table> {
     let spreads: Option<Vec<_>> =
         report.listed().map(|name| Some((name, report.change.spread(name)?))).collect();
-    let Some(mut spreads) = spreads.filter(|_| !report.change.runs.is_empty()) else {
+    let Some(mut spreads) = spreads.filter(|_| report.change.runs() > 1) else {
         fail!(Unavailable, "There are no repeated runs here.");
     };
     spreads.sort_by_cached_key(|(name, spread)| {

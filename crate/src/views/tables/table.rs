@@ -12,7 +12,10 @@ pub struct Column {
     pub cells: Vec<Cell>,
     /// It holds changes.
     pub is_signed: bool,
+    /// A full bar is 100% for a share, and else the column's largest figure.
     pub has_bar: bool,
+    /// By row, if that is known: the change may well be chance, and gets no colour.
+    pub is_noise: Vec<bool>,
     /// People do not see it if it is all zero. Programs always get it.
     pub is_optional: bool,
     pub is_for_programs: bool,
@@ -130,10 +133,25 @@ impl Table {
             cells,
             is_signed: false,
             has_bar: false,
+            is_noise: Vec::new(),
             is_optional: false,
             is_for_programs: false,
         });
         &mut self.columns[position]
+    }
+
+    /// Adds the rows of a table with the same columns.
+    pub fn append(&mut self, other: Self) {
+        let ratio = other.unit.ratio_to(&self.unit);
+        for (column, more) in self.columns.iter_mut().zip(other.columns) {
+            column.cells.extend(more.cells.into_iter().map(|cell| match cell {
+                Cell::Weight(weight) => Cell::Weight(ratio.of(weight)),
+                cell => cell,
+            }));
+        }
+        self.details.extend(other.details);
+        self.aside.extend(other.aside);
+        self.order = (0..self.details.len()).collect();
     }
 
     pub fn name(&self, row: usize) -> &str {
@@ -183,25 +201,27 @@ impl Table {
         let columns = self.columns_for_people();
         // What is left over is often most of the time, and would leave the findings no bar.
         let findings = || (0..self.aside.len()).filter(|&row| !self.aside[row]);
-        let longest = |column: &&Column| match column.has_bar {
-            true => findings().map(|row| column.cells[row].number().abs()).fold(0.0, f64::max),
-            false => 0.0,
+        let full_bar = |column: &&Column| match column.cells.first() {
+            _ if !column.has_bar => 0.0,
+            Some(Cell::Percent(_)) => 100.0,
+            _ => findings().map(|row| column.cells[row].number().abs()).fold(0.0, f64::max),
         };
-        let longest: Vec<f64> = columns.iter().map(longest).collect();
+        let full_bars: Vec<f64> = columns.iter().map(full_bar).collect();
         let show = |&row: &usize| {
-            let cell = |(column, &longest): (&&Column, &f64)| {
+            let cell = |(column, &full_bar): (&&Column, &f64)| {
                 let cell = &column.cells[row];
-                let sign = if column.is_signed && cell.number() != 0.0 {
+                let is_change = column.is_signed && column.is_noise.get(row) != Some(&true);
+                let sign = if is_change && cell.number() != 0.0 {
                     cell.number().signum() as i8
                 } else {
                     0
                 };
-                let has_bar = longest > 0.0 && !self.aside[row];
-                let bar = if has_bar { cell.number().abs() / longest } else { 0.0 };
+                let has_bar = full_bar > 0.0 && !self.aside[row];
+                let bar = if has_bar { cell.number().abs() / full_bar } else { 0.0 };
                 ShownCell { text: cell.text(&self.unit, column.is_signed), bar, sign }
             };
             ShownRow {
-                cells: columns.iter().zip(&longest).map(cell).collect(),
+                cells: columns.iter().zip(&full_bars).map(cell).collect(),
                 brief: self.brief(self.name(row)),
                 detail: self.details[row].clone(),
                 is_aside: self.aside[row],

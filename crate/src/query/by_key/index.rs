@@ -1,0 +1,77 @@
+//! Which row each span's key belongs to. Keys that differ in the file often read the same once they are
+//! cut to their point, so each has to be read. That is done once, and when it is first needed.
+
+use crate::error::Result;
+use crate::profile::{FrameId, Id, KeyId, NameId, Names, pair};
+use crate::query::filtered_profile::FilteredProfile;
+use foldhash::HashMap;
+use std::sync::Arc;
+
+const UNREAD: u32 = u32::MAX;
+
+/// A span whose key has not been read yet.
+#[derive(Clone, Copy)]
+pub(super) struct Unread {
+    pub key: KeyId,
+    /// As it was recorded.
+    pub frame: FrameId,
+    pub span: u32,
+}
+
+#[derive(Default)]
+pub struct KeyIndex {
+    whole_keys: bool,
+    pub(super) texts: Arc<Names>,
+    /// By row: its text, and a key that reads so.
+    pub(super) rows: Vec<(NameId, KeyId)>,
+    /// By frame and text.
+    row_of_text: HashMap<u64, u32>,
+    /// By a span's position among those of all threads.
+    row_of_span: Vec<u32>,
+}
+
+impl KeyIndex {
+    /// Starts anew if the keys are wanted in the other form.
+    pub(super) fn prepare(&mut self, filtered: &FilteredProfile, whole_keys: bool) {
+        if self.row_of_span.is_empty() || self.whole_keys != whole_keys {
+            let spans = filtered.all_threads().iter().map(|thread| thread.spans.len()).sum();
+            *self = Self { whole_keys, row_of_span: vec![UNREAD; spans], ..Self::default() };
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, span: u32) -> Option<u32> {
+        Some(self.row_of_span[span as usize]).filter(|&row| row != UNREAD)
+    }
+
+    pub(super) fn read(
+        &mut self,
+        filtered: &FilteredProfile,
+        mut unread: Vec<Unread>,
+    ) -> Result<()> {
+        // In the order of the file, which is then read once.
+        unread.sort_unstable_by_key(|span| span.key);
+        unread.chunk_by(|a, b| a.key == b.key).try_for_each(|spans| self.read_key(filtered, spans))
+    }
+
+    #[inline(never)]
+    fn read_key(&mut self, filtered: &FilteredProfile, spans: &[Unread]) -> Result<()> {
+        let (compiler, key) = (filtered.compiler(), spans[0].key);
+        let text = filtered.key_text(key)?;
+        let text =
+            if self.whole_keys { compiler.whole_key(&text) } else { compiler.short_key(&text) };
+        let text = Arc::make_mut(&mut self.texts).intern(&text);
+        let mut recent = (FrameId::NONE, UNREAD);
+        for &Unread { frame, span, .. } in spans {
+            if frame != recent.0 {
+                let row = self.row_of_text.entry(pair(text, frame)).or_insert_with(|| {
+                    self.rows.push((text, key));
+                    self.rows.len() as u32 - 1
+                });
+                recent = (frame, *row);
+            }
+            self.row_of_span[span as usize] = recent.1;
+        }
+        Ok(())
+    }
+}

@@ -12,6 +12,7 @@ const COMMANDS: Record<string, (path: string) => string[]> = {
   ...Object.fromEntries(
     GROUPINGS.map((by) => [`--by ${by}`, (path: string) => ["summarize", path, "--by", by]]),
   ),
+  "--by key --top": (path) => ["summarize", path, "--by", "key", "--top", "10"],
   "--rules": (path) => ["summarize", path, "--rules", rules],
   "--from --to": (path) => ["summarize", path, "--from", "100ms", "--to", "300ms"],
   "--format csv": (path) => ["summarize", path, "--format", "csv"],

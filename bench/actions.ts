@@ -85,6 +85,7 @@ export async function actions(browser: Browser, wanted: RegExp): Promise<void> {
     await timeAction(page, go("tab=summary"));
     // A copy counts once, unless it is made the base by hand.
     await timePick(page, [input()], `document.querySelector(".card + .card")`);
+    await settle(page);
     await page.click(".card + .card .roles .base");
     await settle(page);
     await timeAll(COMPARED);

@@ -17,7 +17,11 @@ export function buildWasm(profile: "wasm" | "wasm-quick"): void {
   const home = env.CARGO_HOME ?? join(env.HOME ?? env.USERPROFILE ?? "", ".cargo");
   const flags = JSON.stringify([`--remap-path-prefix=${home}=cargo`]);
   const config = ["--config", `target.${wasmTarget}.rustflags=${flags}`];
-  run("cargo", ["rustc", "--locked", "--profile", profile, ...library, ...config], { env });
+  // Inlining less of what is not marked `#[inline]` takes 100 kB off the page.
+  const inlining = ["--", "-Cllvm-args=-inline-threshold=120"];
+  run("cargo", ["rustc", "--locked", "--profile", profile, ...library, ...config, ...inlining], {
+    env,
+  });
 
   const packed = join(glue, "selftime.wasm.gz");
   const bindgen = ["run", "--locked", "-q", "-p", "selftime-bindgen", "--example", "bindgen", "--"];

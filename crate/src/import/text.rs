@@ -40,7 +40,7 @@ pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
 }
 
 /// A whole number that fits 64 bits.
-#[inline]
+#[inline(always)]
 pub fn decimal(digits: &[u8]) -> Option<u64> {
     let digit = |byte: &u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
     match digits.len() {

@@ -14,6 +14,7 @@ pub fn check_total(total: u64) -> Result<()> {
     Ok(())
 }
 
+#[inline(always)]
 pub fn check_depth(depth: usize) -> Result<()> {
     if depth > limits::STACK_DEPTH {
         let limit = grouped(limits::STACK_DEPTH);

@@ -149,7 +149,7 @@ impl<Label: Id> Default for TreeBuilder<Label> {
 
 impl<Label: Id> TreeBuilder<Label> {
     /// The node for `label` called from `parent`, made if it is new.
-    #[inline]
+    #[inline(always)]
     pub fn child(&mut self, parent: NodeId, label: Label) -> NodeId {
         let (first_label, first) = self.first_child[parent.index()];
         if first_label == label {
@@ -164,6 +164,7 @@ impl<Label: Id> TreeBuilder<Label> {
         self.add(parent, label, key)
     }
 
+    #[inline(never)]
     fn add(&mut self, parent: NodeId, label: Label, key: u64) -> NodeId {
         let node = NodeId::at(self.tree.size());
         let first = &mut self.first_child[parent.index()];

@@ -151,6 +151,7 @@ pub struct CallTreeBuilder {
 }
 
 impl CallTreeBuilder {
+    #[inline]
     pub fn child(&mut self, parent: NodeId, name: NameId, kind: FrameKind) -> NodeId {
         let node = self.tree.child(parent, name);
         self.kinds.resize(self.tree.tree().size(), kind);
@@ -180,6 +181,7 @@ pub struct Sums {
 }
 
 impl Sums {
+    #[inline]
     pub fn weigh(&mut self, node: NodeId, weight: i64) {
         if self.self_weights.len() <= node.index() {
             self.self_weights.resize(node.index() + 1, 0);

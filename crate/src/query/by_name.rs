@@ -54,6 +54,7 @@ impl<'a> Weights<'a> {
 }
 
 /// Adds one node to its row, as measureme's `summarize` does for each kind of event.
+#[inline]
 fn add_node(
     row: &mut Row,
     kind: FrameKind,

@@ -70,7 +70,7 @@ impl Stack {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn close_top(&mut self, tick: u64) {
         let Some(call) = self.open.pop() else { return };
         if self.indexed > self.open.len() {
@@ -245,7 +245,7 @@ impl Calls {
     }
 
     /// An argument of the call that was just entered, which is of `function` if the log says so.
-    #[inline]
+    #[inline(always)]
     pub fn argument(&mut self, function: Option<u32>, value: u64) {
         let last_tick = self.current.last_tick;
         let is_its_call = |call: &&mut OpenCall| {

@@ -1,5 +1,5 @@
 // Fetches what is likely to be asked for next, while the user reads what is shown.
-import type { Grouping, Query } from "../wasm/selftime.js";
+import { ask, type Member } from "../engine/members.ts";
 import { type Plan, plan, queryFor } from "./plan.ts";
 import { reportOf } from "./reports.ts";
 import { view } from "./view.ts";
@@ -7,36 +7,47 @@ import { view } from "./view.ts";
 const AFTER_MS = 150;
 /** A busy worker hears nothing, so a guess must not take long. */
 const MOST_RECORDS = 8e6;
-/** These read keys from the file. */
-const SLOW: Grouping[] = ["key", "function"];
 
-/** The sides for which the slow groupings have been fetched. */
+/** The sides for which the slow groupings have been started. */
 let guessed: string | undefined;
 
-function likely(shown: Plan): Query[] {
-  const { sides, menus } = shown;
-  const members = [...sides.base, ...sides.change];
-  if (members.length > 2) return [];
-  // Selecting a row and the chart both need the stacks.
-  const stacks = menus.features.stacks ? [queryFor(shown, { grouping: "name", stacks: true })] : [];
-  if (members.some(({ records }) => records >= MOST_RECORDS) || guessed === sides.key)
-    return stacks;
-  guessed = sides.key;
-  const slow = SLOW.filter((grouping) => menus.groupings.includes(grouping));
-  return [...stacks, ...slow.map((grouping) => queryFor(shown, { grouping }))];
+/** Reads a profile's keys a few at a time, and pauses whenever the user does something. */
+async function readKeys(member: Member, sides: string): Promise<void> {
+  for (let [seen, hasMore] = [view.value, true]; hasMore; ) {
+    while (seen !== view.value) {
+      seen = view.value;
+      await new Promise((resolve) => setTimeout(resolve, 3 * AFTER_MS));
+    }
+    if (plan.value?.sides.key !== sides) return;
+    const query = queryFor(plan.value, { grouping: "key" });
+    hasMore = await ask(member, query.filter, (store, filter) =>
+      store.readKeysAhead(member.id, { ...query, filter }),
+    );
+  }
 }
 
-/** Starts soon, and stops once the user does something. Returns a function that cancels it. */
+async function fetchLikely(shown: Plan, isStillShown: () => boolean): Promise<void> {
+  const { sides, menus } = shown;
+  const members = [...sides.base, ...sides.change];
+  if (members.length > 2) return;
+  // Selecting a row and the chart both need the stacks.
+  if (menus.features.stacks)
+    await reportOf(shown, queryFor(shown, { grouping: "name", stacks: true }));
+  const isLarge = members.some(({ records }) => records >= MOST_RECORDS);
+  if (isLarge || guessed === sides.key || !isStillShown()) return;
+  guessed = sides.key;
+  if (menus.groupings.includes("function"))
+    await reportOf(shown, queryFor(shown, { grouping: "function" }));
+  if (menus.groupings.includes("key"))
+    for (const member of members) await readKeys(member, sides.key);
+}
+
+/** Starts soon. Returns a function that cancels it until then. */
 export function anticipate(): () => void {
   const [shown, seen] = [plan.value, view.value];
   if (!shown) return () => {};
-  const fetchAll = async (): Promise<void> => {
-    for (const query of likely(shown)) {
-      await reportOf(shown, query);
-      if (view.value !== seen || plan.value !== shown) return;
-    }
-  };
+  const isStillShown = (): boolean => view.value === seen && plan.value === shown;
   // A query that fails says so when it is really asked.
-  const timer = setTimeout(() => fetchAll().catch(() => {}), AFTER_MS);
+  const timer = setTimeout(() => fetchLikely(shown, isStillShown).catch(() => {}), AFTER_MS);
   return () => clearTimeout(timer);
 }

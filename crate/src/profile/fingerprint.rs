@@ -17,11 +17,15 @@ pub fn fingerprint(profile: &Profile) -> u64 {
         Body::Traced(trace) => {
             hash_stacks(stacks, &mut hasher);
             (trace.events, trace.unit.per_second).hash(&mut hasher);
-            profile.keys().and_then(|keys| keys.names()).hash(&mut hasher);
+            // The id of a key that stays in the file depends on where the chunks of a read end.
+            let keys = profile.keys().and_then(|keys| keys.names());
+            keys.hash(&mut hasher);
             for thread in &trace.threads {
                 thread.duration_sum.hash(&mut hasher);
                 let spans = both_ends(thread.spans.chunks()).flat_map(|chunk| chunk.iter());
-                spans.for_each(|span| span.hash(&mut hasher));
+                spans.for_each(|it| {
+                    (it.start, it.end, it.node, keys.map(|_| it.key)).hash(&mut hasher)
+                });
             }
         }
         Body::Sampled(samples) => {
@@ -58,7 +62,10 @@ fn both_ends<T>(mut chunks: impl DoubleEndedIterator<Item = T>) -> impl Iterator
 }
 
 fn hash_stacks(stacks: &Stacks, hasher: &mut impl Hasher) {
-    (&stacks.frames.names, stacks.frames.all()).hash(hasher);
+    let names = &stacks.frames.names;
+    for frame in stacks.frames.all() {
+        (&names[frame.name], frame.kind, &names[frame.module]).hash(hasher);
+    }
     stacks.tree.iter().for_each(|(_, parent, frame)| hasher.write_u64(pair(parent, frame)));
 }
 

@@ -16,13 +16,10 @@ impl Coverage {
             Some(EventWeights::BySample(all)) => coverage.add_samples(filtered, all, &mut extents),
             // Tools that write periods, not counts, write multiples of one.
             Some(EventWeights::ByStack(weights)) if !filtered.unit.fractional => {
-                let divisors = weights.iter().scan(0, |divisor, &weight| {
-                    let is_known = *divisor == 1;
-                    *divisor = greatest_common_divisor(weight as u128, *divisor);
-                    (!is_known).then_some(*divisor)
-                });
-                let is_period = |_: &u128| weights.iter().filter(|&&it| it > 0).count() >= 20;
-                coverage.sample_weight = divisors.last().filter(is_period).unwrap_or(1) as f64;
+                let some = || weights.iter().filter(|&&it| it > 0).take(1000).map(|&it| it as u128);
+                let period =
+                    some().reduce(greatest_common_divisor).filter(|_| some().count() >= 20);
+                coverage.sample_weight = period.unwrap_or(1) as f64;
             }
             Some(EventWeights::ByStack(_)) => {}
             None => coverage.add_spans(filtered, &mut extents),

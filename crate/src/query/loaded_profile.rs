@@ -90,6 +90,16 @@ impl LoadedProfile {
         })
     }
 
+    /// Reads a few of the keys, so that a later query by key need not. Returns whether any are left.
+    pub fn read_keys_ahead(&mut self, query: &Query) -> Result<bool> {
+        let filtered = self.filtered(&query.filter)?;
+        let has_more = self.key_index.read_ahead(&filtered, query, &mut self.owners);
+        if !matches!(has_more, Ok(true)) {
+            filtered.end_pass();
+        }
+        has_more
+    }
+
     /// For a query by key whose rows are yet to be chosen.
     pub fn key_sums(&mut self, query: &Query) -> Result<KeySums> {
         let filtered = self.filtered(&query.filter)?;

@@ -162,6 +162,11 @@ impl ProfileStore {
         pack(&self.stored(id)?.profile.answer(&query.to_rust()?)?)
     }
 
+    #[wasm_bindgen(js_name = readKeysAhead)]
+    pub fn read_keys_ahead(&mut self, id: Ts<EntryId>, query: Ts<Query>) -> JsResult<bool> {
+        Ok(self.stored(id)?.profile.read_keys_ahead(&query.to_rust()?)?)
+    }
+
     /// The first half of an answer by key. The viewer chooses among the keys of all profiles.
     #[wasm_bindgen(js_name = keyWeights)]
     pub fn key_weights(&mut self, id: Ts<EntryId>, query: Ts<Query>) -> JsResult<Vec<u8>> {

@@ -128,7 +128,11 @@ fn a_limit_on_keys_keeps_the_costliest_exact() {
         );
     }
     let query = Query { grouping: Grouping::Key, key_limit: Some(6), ..Query::default() };
-    let weights = self_weights(&report(&mut load(writer.finish()), &query));
+    let mut loaded = load(writer.finish());
+    // The page reads keys ahead of need, and may be interrupted.
+    assert!((0..3).all(|_| loaded.profile.read_keys_ahead(&query).unwrap()));
+    let weights = self_weights(&report(&mut loaded, &query));
+    assert!(!loaded.profile.read_keys_ahead(&query).unwrap());
     assert_eq!(
         (weights.len(), weights["typeck(k250000)"], weights["typeck(other keys)"]),
         (8, 900, 2 * 299_994)

@@ -39,7 +39,8 @@ fn perf_frame() -> impl Strategy<Value = String> {
         .prop_map(|(address, text)| format!("{address:>16} {text}"))
 }
 
-const SAMPLES: [&str; 10] = [
+const SAMPLES: [&str; 11] = [
+    "rustc/build-before/till-0025643.mm_profdata.gz",
     "perf/dwarf-srcline.txt",
     "perf/fields-ip-sym.txt",
     "perf/side-band.txt",

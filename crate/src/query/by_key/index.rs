@@ -28,6 +28,8 @@ pub struct KeyIndex {
     row_of_text: HashMap<u64, u32>,
     /// By a span's position among those of all threads.
     row_of_span: Vec<u32>,
+    /// The spans whose keys are yet to be read, the next one last.
+    pub(super) queued: Vec<Unread>,
 }
 
 impl KeyIndex {
@@ -44,14 +46,24 @@ impl KeyIndex {
         Some(self.row_of_span[span as usize]).filter(|&row| row != UNREAD)
     }
 
-    pub(super) fn read(
-        &mut self,
-        filtered: &FilteredProfile,
-        mut unread: Vec<Unread>,
-    ) -> Result<()> {
+    pub(super) fn queue(&mut self, unread: Vec<Unread>) {
         // In the order of the file, which is then read once.
-        unread.sort_unstable_by_key(|span| span.key);
-        unread.chunk_by(|a, b| a.key == b.key).try_for_each(|spans| self.read_key(filtered, spans))
+        self.queued = unread;
+        self.queued.sort_unstable_by_key(|span| !span.key.0);
+    }
+
+    /// Reads the keys of so many of the queued spans.
+    pub(super) fn read(&mut self, filtered: &FilteredProfile, count: usize) -> Result<()> {
+        let mut queued = std::mem::take(&mut self.queued);
+        let first = queued.len().saturating_sub(count);
+        for spans in queued[first..].chunk_by(|a, b| a.key == b.key).rev() {
+            self.read_key(filtered, spans)?;
+        }
+        if first > 0 {
+            queued.truncate(first);
+            self.queued = queued;
+        }
+        Ok(())
     }
 
     #[inline(never)]

@@ -107,6 +107,27 @@ fn charge(
     Ok((sums, unread))
 }
 
+impl KeyIndex {
+    /// Reads some more of the keys that a query needs. Returns whether any are left.
+    pub(crate) fn read_ahead(
+        &mut self,
+        filtered: &FilteredProfile,
+        query: &Query,
+        owners: &mut Owners,
+    ) -> Result<bool> {
+        /// About 20 ms of work in a browser.
+        const SPANS: usize = 25_000;
+        self.prepare(filtered, query.whole_keys);
+        if self.queued.is_empty() {
+            let unread = charge(filtered, None, owners, self)?.1;
+            self.queue(unread);
+        } else {
+            self.read(filtered, SPANS)?;
+        }
+        Ok(!self.queued.is_empty())
+    }
+}
+
 impl KeySums {
     pub(crate) fn new(
         filtered: &FilteredProfile,
@@ -119,7 +140,8 @@ impl KeySums {
         let (mut sums, unread) = charge(filtered, within, owners, index)?;
         if !unread.is_empty() {
             drop(sums);
-            index.read(filtered, unread)?;
+            index.queue(unread);
+            index.read(filtered, usize::MAX)?;
             sums = charge(filtered, within, owners, index)?.0;
         }
         sums[0] = UNUSED;

@@ -21,8 +21,8 @@ function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] 
   const advised = new Set<string>();
   const isNew = (advice: string): boolean =>
     explains && Boolean(advice) && !advised.has(advice) && Boolean(advised.add(advice));
-  const tone = ({ bar, isNoise }: Finding): string =>
-    !isDiff.value || bar === 0 || isNoise ? "" : bar > 0 ? "more" : "less";
+  const tone = ({ bar }: Finding): string =>
+    !isDiff.value || bar === 0 ? "" : bar > 0 ? "more" : "less";
   return (
     <table class="findings" data-grouping={grouping}>
       <tbody>

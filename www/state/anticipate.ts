@@ -38,8 +38,9 @@ async function fetchLikely(shown: Plan, isStillShown: () => boolean): Promise<vo
   guessed = sides.key;
   if (menus.groupings.includes("function"))
     await reportOf(shown, queryFor(shown, { grouping: "function" }));
-  if (menus.groupings.includes("key"))
-    for (const member of members) await readKeys(member, sides.key);
+  if (!menus.groupings.includes("key")) return;
+  for (const member of members) await readKeys(member, sides.key);
+  if (isStillShown()) await reportOf(shown, queryFor(shown, { grouping: "key" }));
 }
 
 /** Starts soon. Returns a function that cancels it until then. */

@@ -19,7 +19,8 @@ pub fn as_part_row(answer: &Aggregate, title: &str, traits: Traits) -> Aggregate
                 Phase::with_title_or_cause(name).map_or(name, |it| leftover(Grouping::Crate, it));
             builder.stack([name], weight);
             let shared = builder.row(name);
-            (shared[Figure::SelfWeight], shared.is_aside) = (weight, true);
+            (shared[Figure::SelfWeight], shared[Figure::Total], shared.is_aside) =
+                (weight, weight, true);
         } else {
             builder.stack([title, name], weight);
             causes.push((name.to_owned(), weight));

@@ -22,10 +22,8 @@ pub struct Finding {
     pub amount: String,
     /// The share of the total, or in a diff the signed change.
     pub share: String,
-    /// That as a fraction of the total, from -1 to 1.
+    /// That as a fraction of the total, from -1 to 1. 0 for a change that may well be chance.
     pub bar: f64,
-    /// The change may well be chance.
-    pub is_noise: bool,
     pub cause: String,
     pub advice: String,
     /// Waiting or overhead.
@@ -114,8 +112,11 @@ fn finding(report: &Report, name: NameId) -> Finding {
             Some(_) => Cell::Weight(self_weight).text(&report.unit, true),
             None => Cell::Percent(percent).text(&report.unit, false),
         },
-        bar: if is_aside { 0.0 } else { percent / 100.0 },
-        is_noise: report.is_above_noise(name) == Some(false),
+        bar: if is_aside || report.is_above_noise(name) == Some(false) {
+            0.0
+        } else {
+            percent / 100.0
+        },
         cause: causes(row),
         advice: advice.to_owned(),
         is_aside,

@@ -14,7 +14,7 @@ pub struct Column {
     pub is_signed: bool,
     /// A full bar is 100% for a share, and else the column's largest figure.
     pub has_bar: bool,
-    /// By row, if that is known: the change may well be chance, and gets no colour.
+    /// By row, if that is known: the change may well be chance, and gets no colour or bar.
     pub is_noise: Vec<bool>,
     /// People do not see it if it is all zero. Programs always get it.
     pub is_optional: bool,
@@ -210,13 +210,14 @@ impl Table {
         let show = |&row: &usize| {
             let cell = |(column, &full_bar): (&&Column, &f64)| {
                 let cell = &column.cells[row];
-                let is_change = column.is_signed && column.is_noise.get(row) != Some(&true);
+                let is_noise = column.is_noise.get(row) == Some(&true);
+                let is_change = column.is_signed && !is_noise;
                 let sign = if is_change && cell.number() != 0.0 {
                     cell.number().signum() as i8
                 } else {
                     0
                 };
-                let has_bar = full_bar > 0.0 && !self.aside[row];
+                let has_bar = full_bar > 0.0 && !self.aside[row] && !is_noise;
                 let bar = if has_bar { cell.number().abs() / full_bar } else { 0.0 };
                 ShownCell { text: cell.text(&self.unit, column.is_signed), bar, sign }
             };

@@ -29,7 +29,7 @@ impl<'a> RoundedWeights<'a> {
     /// The end of the node's line, if that is the next one.
     fn next(&mut self, node: NodeId) -> String {
         let weight = |(side, (exact, written)): (&SideSums, &mut (i64, i64))| {
-            *exact += side.sums.self_weights[node.index()].max(0);
+            *exact = exact.saturating_add(side.sums.self_weights[node.index()].max(0));
             let before = std::mem::replace(written, self.report.unit.whole(side.scale.of(*exact)));
             format!(" {}", self.unit.plain(*written - before))
         };

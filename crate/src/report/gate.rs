@@ -19,9 +19,9 @@ pub struct Verdict {
     pub causes: Vec<String>,
 }
 
-/// Student's t that chance passes once in a hundred times, by degrees of freedom from 1.
-const T_99: [f64; 12] =
-    [31.821, 6.965, 4.541, 3.747, 3.365, 3.143, 2.998, 2.896, 2.821, 2.764, 2.718, 2.681];
+/// Student's t that chance passes once in a hundred times, by degrees of freedom from 1. Beyond
+/// the last it hardly falls.
+const T_99: [f64; 10] = [31.821, 6.965, 4.541, 3.747, 3.365, 3.143, 2.998, 2.896, 2.821, 2.764];
 
 /// The growth that the spread of the runs' totals can account for. 0 without repeated runs.
 fn noise(sides: [Vec<f64>; 2]) -> f64 {

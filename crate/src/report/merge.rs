@@ -41,7 +41,9 @@ impl Factors {
         }
         sum.durations
             .extend(row.durations.iter().map(|&duration| self.duration.of(duration as i64) as u64));
-        if joins_places || sum.place.is_empty() {
+        if sum.place.is_empty() {
+            sum.place = row.place;
+        } else if joins_places {
             sum.add_place(&row.place);
         }
         if sum.detail.is_empty() {
@@ -170,5 +172,20 @@ impl SideSums {
         }
         factors.add_totals(&mut self.sums, sums);
         self.scale = scale;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_with_commas_is_no_list() {
+        let (one, place) = (Ratio::ONE, "impl From<(Z, B)> for Pair<Y, A>?");
+        let factors = Factors { duration: one, weight: one, count: one, calls: (one, one) };
+        let (mut sum, mut row) = (Row::default(), Row::default());
+        row.place = place.to_owned();
+        factors.add_row(&mut sum, row, false);
+        assert_eq!(sum.place, place);
     }
 }

@@ -135,7 +135,7 @@ impl Writer<'_> {
 
     fn span(&mut self, frame: Option<FrameId>, ids: &str, span: Span) -> Result<()> {
         let (range, scale) = (self.filtered.range, self.filtered.timeline_scale());
-        let is_inside = span.start < range.1 && (span.end > range.0 || span.start >= range.0);
+        let is_inside = self.filtered.is_in_range(span.start, span.end);
         let [start, end] =
             [span.start.max(range.0), span.end.min(range.1)].map(|tick| scale(tick).round() as u64);
         if !is_inside || ((end - start) as f64) < self.process.minimum_ns {

@@ -1,8 +1,9 @@
 //! Whether two sets of profiles are a base and a change, and which is which.
 
 use super::files::OpenProfile;
-use super::paths::{common_folder, file_name, named_role};
+use super::paths::{common_folder, named_role};
 use super::roles::Role;
+use crate::profile::path::file_name;
 use crate::profile::some_names;
 use foldhash::HashSet;
 use std::cmp::Ordering;

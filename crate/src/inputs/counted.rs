@@ -4,9 +4,9 @@ use super::comparable::{precedence, unlike};
 use super::copies::{originals, sources};
 use super::files::{OpenProfile, group_by, ids};
 use super::incremental::{is_only_incremental, split_incremental};
-use super::paths::file_name;
 use super::roles::EntryId;
 use super::selection::Several;
+use crate::profile::path::file_name;
 use foldhash::HashMap;
 
 /// A side's parts, each with its title and its runs.

@@ -1,10 +1,10 @@
 //! Descriptions of files: all that a decision may rest on.
 
 use super::outline::Outline;
-use super::paths::file_name;
 use super::roles::{EntryId, Role};
 use crate::error::Error;
 use crate::import::{Content, Entry, ImportOptions, Importer};
+use crate::profile::path::file_name;
 use crate::profile::{Profile, Symbols};
 use crate::rules::is_rule;
 use serde::{Deserialize, Serialize};

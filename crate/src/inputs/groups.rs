@@ -4,11 +4,10 @@ use super::comparable::{are_comparable, family, is_base, precedence, share_an_ev
 use super::copies::{fingerprints, sources};
 use super::files::{OpenProfile, group_by, ids};
 use super::incremental::split_incremental;
-use super::paths::{
-    common_folder, components, file_name, folder, named_role, without_final_separator,
-};
+use super::paths::{common_folder, folder, named_role, without_final_separator};
 use super::roles::{EntryId, Role};
 use crate::profile::counted;
+use crate::profile::path::{components, file_name};
 use serde::{Deserialize, Serialize};
 
 /// One recording, or repeated runs of it.

@@ -2,10 +2,11 @@
 
 use super::files::{Described, OpenEntry, OpenProfile};
 use super::outline::Evidence;
-use super::paths::{file_name, folder};
+use super::paths::folder;
 use super::roles::EntryId;
 use crate::error::{Error, ErrorKind};
 use crate::import::is_named_as_profile;
+use crate::profile::path::file_name;
 use serde::{Deserialize, Serialize};
 
 /// Why a file is no input. It is counted, and is no error.

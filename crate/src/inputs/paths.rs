@@ -1,18 +1,10 @@
 //! What the paths of files say.
 
 use super::roles::Role;
+use crate::profile::path::{SEPARATORS, components, file_name};
 
-const SEPARATORS: [char; 2] = ['/', '\\'];
 const BASE_WORDS: &[&str] = &["before", "base", "baseline", "old"];
 const CHANGE_WORDS: &[&str] = &["after", "change", "new"];
-
-pub fn components(path: &str) -> std::str::Split<'_, [char; 2]> {
-    path.split(SEPARATORS)
-}
-
-pub fn file_name(path: &str) -> &str {
-    components(path).next_back().unwrap_or_default()
-}
 
 /// With its final separator; empty for a bare name.
 pub fn folder(path: &str) -> &str {

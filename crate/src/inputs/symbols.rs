@@ -2,7 +2,8 @@
 
 use super::files::{OpenEntry, OpenProfile};
 use super::open_files::Inputs;
-use super::paths::{common_folder, file_name, folder, named_role};
+use super::paths::{common_folder, folder, named_role};
+use crate::profile::path::file_name;
 use crate::profile::{Notice, Symbols, counted};
 use std::cmp::Reverse;
 

@@ -1,7 +1,7 @@
 //! Titles for the parts of a build. Parts with the same title pair up in a diff.
 
 use super::files::OpenProfile;
-use super::paths::{components, file_name};
+use crate::profile::path::{components, file_name};
 use foldhash::{HashMap, HashSet};
 
 /// A part's name, and then ever finer ways to tell it from others of that name.

@@ -13,6 +13,7 @@ mod nester;
 mod notice;
 mod origin;
 mod overlaps;
+pub mod path;
 mod ratio;
 pub mod recent;
 mod samples;

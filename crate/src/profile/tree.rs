@@ -126,11 +126,6 @@ impl Children {
     pub fn of(&self, node: NodeId) -> &[NodeId] {
         &self.nodes[self.range(node)]
     }
-
-    pub fn of_mut(&mut self, node: NodeId) -> &mut [NodeId] {
-        let range = self.range(node);
-        &mut self.nodes[range]
-    }
 }
 
 pub struct TreeBuilder<Label> {

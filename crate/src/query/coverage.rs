@@ -57,11 +57,12 @@ impl Coverage {
         let (from, to) = filtered.range;
         let keeps_gaps = filtered.source.gap().is_some_and(|gap| filtered.is_kept(gap));
         for (position, thread) in filtered.threads() {
-            let is_in_range = |start, end| start < to && (end > from || start >= from);
             let mut spans = filtered.spans(position);
-            let counts = is_in_range(thread.start, thread.end)
+            let counts = filtered.is_in_range(thread.start, thread.end)
                 && (keeps_gaps
-                    || spans.any(|it| is_in_range(it.start, it.end) && filtered.is_kept(it.node)));
+                    || spans.any(|it| {
+                        filtered.is_in_range(it.start, it.end) && filtered.is_kept(it.node)
+                    }));
             extents[position] = counts.then(|| (thread.start.max(from), thread.end.min(to)));
         }
         let calls = filtered.kept().map(|(node, _)| filtered.counts[node.index()] as u64);

@@ -124,6 +124,11 @@ impl FilteredProfile {
         sums.into_iter().unzip()
     }
 
+    /// Whether any of `start..end` is in the range. What takes no time is in it if it starts there.
+    pub fn is_in_range(&self, start: u64, end: u64) -> bool {
+        start < self.range.1 && (end > self.range.0 || start >= self.range.0)
+    }
+
     /// Whether a sample is of a selected thread, and in the range.
     #[inline(always)]
     pub fn selects(&self, sample: &Sample) -> bool {

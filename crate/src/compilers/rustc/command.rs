@@ -1,6 +1,7 @@
 //! Tells the compiler runs of a build apart by their command lines.
 
 use crate::compilers::compilation::Compilation;
+use crate::profile::path::{components, file_name};
 
 /// Flags whose values say where files go or how messages look. They change no work.
 const WITHOUT_EFFECT: &[&str] = &[
@@ -36,7 +37,7 @@ impl<'a> Command<'a> {
 
     fn source_path(&self) -> Vec<&'a str> {
         let source = self.0.iter().find(|word| word.ends_with(".rs"));
-        source.map_or(Vec::new(), |path| path.split(['/', '\\']).collect())
+        source.map_or(Vec::new(), |path| components(path).collect())
     }
 
     fn crate_name(&self) -> Option<String> {
@@ -90,15 +91,13 @@ impl<'a> Command<'a> {
     fn identity(&self) -> String {
         let without_folders = |argument: String| {
             let (flag, value) = argument.split_once('=').unwrap_or((&argument, ""));
-            let file_name =
-                |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
             Some(match flag {
                 _ if WITHOUT_EFFECT.contains(&flag) || flag.starts_with("-L") => return None,
                 "-Cincremental" => flag.to_owned(),
                 "--extern" | "--emit" => format!("{flag}={}", value.split('=').next()?),
                 // cargo gives a workspace's sources from its root, and these folders do tell crates apart.
                 _ if !flag.starts_with(['-', '/']) && !flag.contains(':') => argument,
-                _ if !flag.starts_with('-') => file_name(&argument),
+                _ if !flag.starts_with('-') => file_name(&argument).to_owned(),
                 _ => format!("{flag}={}", file_name(value)),
             })
         };
@@ -112,7 +111,7 @@ impl<'a> Command<'a> {
     fn dependencies(&self) -> Vec<String> {
         let name = |argument: &String| {
             let (alias, path) = argument.strip_prefix("--extern=")?.split_once('=')?;
-            let file = path.rsplit(['/', '\\']).next()?;
+            let file = file_name(path);
             // Only a DLL has no prefix.
             let stem = if file.ends_with(".dll") { Some(file) } else { file.strip_prefix("lib") };
             Some(stem.and_then(|stem| stem.split(['-', '.']).next()).unwrap_or(alias).to_owned())
@@ -124,7 +123,7 @@ impl<'a> Command<'a> {
     fn is_helper(&self) -> bool {
         let is_in_script_folder = |argument: &String| {
             let folder = argument.strip_prefix("--out-dir=").unwrap_or_default();
-            let folders: Vec<&str> = folder.split(['/', '\\']).collect();
+            let folders: Vec<&str> = components(folder).collect();
             folders.windows(3).any(|it| it[0] == "build" && it[2] == "out")
         };
         self.crate_name().is_some_and(|name| name.starts_with("build_script_"))

@@ -4,6 +4,7 @@ use crate::error::{Result, fail};
 use crate::import::content::Content;
 use crate::import::source::integer;
 use crate::profile::demangle::{Parameters, demangle};
+use crate::profile::path::file_name;
 use crate::profile::{Symbol, Symbols};
 use foldhash::HashMap;
 use object::{Object, ObjectSection, ObjectSymbol};
@@ -110,11 +111,7 @@ fn find_places(
                 gimli::ColumnType::Column(column) => column.get(),
                 gimli::ColumnType::LeftEdge => 0,
             };
-            *place = Some((
-                path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
-                line.get(),
-                column,
-            ));
+            *place = Some((file_name(&path).to_owned(), line.get(), column));
         }
     }
     Ok(())

@@ -7,13 +7,15 @@ import type { Browser, Page } from "puppeteer-core";
 import { transformWithOxc } from "vite";
 import { openPage, pick, settle } from "../scripts/browser.ts";
 import { root } from "../scripts/shell.ts";
+import { targetFolder } from "../scripts/toolchain.ts";
 
 export interface Sample {
   ms: number;
   megabytes: number;
 }
 
-export const selftime: string = join(root, "target/release/selftime");
+export const releaseFolder: string = join(targetFolder(process.env), "release");
+export const selftime: string = join(releaseFolder, "selftime");
 
 export function median(samples: Sample[]): Sample {
   const middle = (values: number[]): number => {

@@ -1,7 +1,7 @@
 // What is timed: each kind of profile in three sizes, with its peers.
 import { join } from "node:path";
-import { root } from "../scripts/shell.ts";
 import * as large from "./enlarge.ts";
+import { releaseFolder } from "./measure.ts";
 import * as inputs from "./record.ts";
 
 export const SIZES = ["small", "usual", "tenfold"] as const;
@@ -20,7 +20,7 @@ export interface Subject {
   isControl?: boolean;
 }
 
-const analyzeme = (): string[] => [join(root, "target/release/examples/analyzeme")];
+const analyzeme = (): string[] => [join(releaseFolder, "examples/analyzeme")];
 const collapse = (): string[] => [join(inputs.inferno(), "bin/inferno-collapse-perf")];
 const flamegraph = (): string[] => [join(inputs.inferno(), "bin/inferno-flamegraph")];
 const account = (): string[] => ["llvm-xray-19", "account"];

@@ -13,13 +13,20 @@ export const pageFolder: string = process.env.SELFTIME_PAGE ?? join(root, "dist"
 export const pageUrl: string = pathToFileURL(join(pageFolder, "index.html")).href;
 
 const PROGRAMS: Record<BrowserName, string[]> = {
+  // On Ubuntu, only Chrome's own package may use the sandbox.
   chromium: [
+    "google-chrome",
     "chromium",
     "chromium-browser",
-    "google-chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "C:/Program Files/Google/Chrome/Application/chrome.exe",
   ],
-  firefox: ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
+  firefox: [
+    "firefox-esr",
+    "firefox",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    "C:/Program Files/Mozilla Firefox/firefox.exe",
+  ],
   webkit: ["WebKitWebDriver"],
 };
 

@@ -1,4 +1,6 @@
 import { type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root: string = fileURLToPath(new URL("..", import.meta.url));
@@ -11,8 +13,15 @@ export function run(program: string, args: string[], options: SpawnSyncOptions =
   }
 }
 
+/** Runs the program of an npm package. On Windows, `npx` is a batch file, which only a shell can start. */
+export function runPackage(name: string, program: string, args: string[]): void {
+  const folder = join(root, "node_modules", name);
+  const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  run(process.execPath, [join(folder, bin[program]), ...args]);
+}
+
 /** What a program prints, or nothing if it is missing or fails. */
-export function output(program: string, args: string[]): string | undefined {
-  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+export function output(program: string, args: string[], env = process.env): string | undefined {
+  const { status, stdout } = spawnSync(program, args, { cwd: root, env, encoding: "utf8" });
   return status === 0 ? stdout.trim() : undefined;
 }

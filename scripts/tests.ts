@@ -26,5 +26,8 @@ export function runPageTests(files: string[], pattern?: string): void {
     "--test-reporter=spec",
     ...(pattern ? [`--test-name-pattern=${pattern}`] : []),
   ];
-  run("node", [...runner, ...(files.length > 0 ? files : all.map((name) => `tests/${name}`))]);
+  run(process.execPath, [
+    ...runner,
+    ...(files.length > 0 ? files : all.map((name) => `tests/${name}`)),
+  ]);
 }

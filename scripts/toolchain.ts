@@ -31,3 +31,18 @@ export function wasmEnvironment(): NodeJS.ProcessEnv {
   run(manager, ["create", "-q", "-y", "-p", condaFolder, "-c", "conda-forge", ...condaPackages]);
   return conda;
 }
+
+/** Where cargo builds, whichever variable or configuration file says so. */
+export function targetFolder(env: NodeJS.ProcessEnv): string {
+  const metadata = output("cargo", ["metadata", "--no-deps", "--format-version=1"], env);
+  if (!metadata) throw new Error("`cargo metadata` failed. Run it to see why.");
+  return JSON.parse(metadata).target_directory;
+}
+
+/**
+ * Cargo takes these variables in place of the wasm target's own flags, SIMD among them. They are
+ * meant for the machine's own processor and linker.
+ */
+export function withoutRustflags(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { ...env, RUSTFLAGS: undefined, CARGO_ENCODED_RUSTFLAGS: undefined };
+}

@@ -1,15 +1,15 @@
 // Builds the core for the browser, into www/wasm.
 import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root, run } from "./shell.ts";
-import { wasmEnvironment, wasmTarget } from "./toolchain.ts";
+import { targetFolder, wasmEnvironment, wasmTarget, withoutRustflags } from "./toolchain.ts";
 
 /** `wasm-quick` leaves out LTO and Zopfli, which take most of a build's time. */
 export function buildWasm(profile: "wasm" | "wasm-quick"): void {
   const env = wasmEnvironment();
   const glue = join(root, "www/wasm");
-  const built = resolve(root, env.CARGO_TARGET_DIR ?? "target", wasmTarget, profile);
+  const built = join(targetFolder(env), wasmTarget, profile);
 
   // A cdylib and a binary of one name collide in cargo, so the crate type is given here.
   const library = ["-p", "selftime", "--lib", "--crate-type", "cdylib", "--target", wasmTarget];
@@ -20,7 +20,7 @@ export function buildWasm(profile: "wasm" | "wasm-quick"): void {
   // Inlining less of what is not marked `#[inline]` takes 100 kB off the page.
   const inlining = ["--", "-Cllvm-args=-inline-threshold=120"];
   run("cargo", ["rustc", "--locked", "--profile", profile, ...library, ...config, ...inlining], {
-    env,
+    env: withoutRustflags(env),
   });
 
   const packed = join(glue, "selftime.wasm.gz");

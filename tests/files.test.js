@@ -1,11 +1,19 @@
 // The ways in, and what can go wrong on them.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { describe, test } from "node:test";
-import { pick } from "../scripts/browser.ts";
+import { pageUrl } from "../scripts/browser.ts";
 import { output } from "../scripts/shell.ts";
-import { fixture, kiln, made, scratch, shop, useBrowser } from "./support.js";
+import {
+  describeInBothBrowsers,
+  fixture,
+  kiln,
+  made,
+  scratch,
+  shop,
+  useBrowser,
+} from "./support.js";
 
 const clang = ["clang++-19", "clang++"].find((name) => output(name, ["--version"]));
 
@@ -85,11 +93,7 @@ describe("files", () => {
 
   test("a long load shows progress and can be cancelled, and closing ends the worker", async () => {
     const user = await visit([kiln]);
-    // An XRay header, and then 20 GB of holes, which take no disk.
-    const endless = made("endless", readFileSync(fixture("xray/fdr-single.xray")).subarray(0, 32));
-    truncateSync(endless, 20e9);
-    await pick(user.page, [endless]);
-    await user.page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+    await user.startLongLoad();
     await user.click("Cancel");
     assert.equal(await user.text(".card .name"), "10-mm-threads-recursion-hits.mm_profdata");
     await user.click("Summary");
@@ -98,6 +102,54 @@ describe("files", () => {
     await user.click("Close all");
     await user.sees(".welcome", "Drop a profile");
     while (user.page.workers().length >= before) await user.settle();
+  });
+
+  test("a profile among 3,000 other files takes only a few workers", async () => {
+    mkdirSync(`${scratch}/project`);
+    for (let at = 0; at < 3000; at++) made(`project/${at}.rs`, `fn item_${at}() {}\n`);
+    made("project/profile", "main;work 7\n");
+    const user = await visit();
+    let started = 0;
+    user.page.on("workercreated", () => started++);
+    await user.drop(`${scratch}/project`);
+    await user.sees(".files", "3,000 other files left out");
+    assert.equal((await user.row("work"))[1], "7");
+    assert.ok(started < 20, `${started} workers`);
+  });
+
+  test("one side of an archive closes by itself", async () => {
+    const archive = `${scratch}/both.tgz`;
+    execFileSync("tar", ["czf", archive, "-C", fixture("rustc"), "build-before", "build-after"]);
+    const user = await visit([archive]);
+    await user.click("Close both.tgz/build-before");
+    assert.equal(await user.text(".card .title"), "both.tgz/build-after");
+    await user.sees(".decision", "2 crates, added");
+  });
+
+  test("a build's files go by their crates, and routine remarks are no warnings", async () => {
+    const user = await visit();
+    await user.drop(fixture("rustc/build-before"));
+    assert.deepEqual((await user.text(".member .name")).split("\n").sort(), ["shop", "till"]);
+    await user.open(fixture("rustc/cart-clang-time-trace.json.gz"));
+    assert.equal(await user.text(".files .notice"), "");
+    await user.sees(".remarks", "Events that are not spans");
+  });
+
+  test("Cancel leaves a log as it was before its options changed", async () => {
+    const user = await visit([fixture("xray/fdr-single.xray")]);
+    const rows = await user.rows();
+    await user.page.evaluate(async () => {
+      document.querySelector(".toggle input").click();
+      await new Promise((resolve) =>
+        new MutationObserver(resolve).observe(document.body, { subtree: true, childList: true }),
+      );
+      document.querySelector(".progress button").click();
+    });
+    await user.settle();
+    assert.deepEqual(await user.rows(), rows);
+    assert.equal(await user.page.$eval(".toggle input", (it) => it.checked), true);
+    await user.click("Chart");
+    assert.equal(await user.text(".failure"), "");
   });
 
   test("a worker that dies costs its file a retry, and nothing else", async () => {
@@ -170,5 +222,61 @@ describe("files", () => {
     await user.sees(".problem", "An exit does not match");
     await user.click("Keep going");
     await user.sees("tbody tr", "spin(unsigned int)");
+  });
+});
+
+describeInBothBrowsers("closing and cancelling", (visit) => {
+  const parts = (count) =>
+    Array.from({ length: count }, (_, at) => made(`part-${at}`, `main;f${at} ${at + 1}\n`));
+
+  test("Cancel touches no open file, though those are gone from the disk", async () => {
+    const paths = parts(20);
+    const user = await visit(paths);
+    for (const path of paths) rmSync(path);
+    await user.startLongLoad();
+    await user.page.evaluate(() => (location.hash = "rules=drop+%3D%22f0%22"));
+    await user.sees(".facts", "209");
+    await user.doubleClick(
+      ...Object.values(await (await user.page.$(".progress button")).clickablePoint()),
+    );
+    await user.click("Chart");
+    await user.sees(".facts", "209");
+    assert.equal(await user.text(".problem, .failure"), "");
+  });
+
+  test("more files than workers can be opened in turn, and Cancel spares them too", async () => {
+    const user = await visit();
+    for (const path of parts(44)) await user.open(path);
+    await user.startLongLoad();
+    await user.click("Cancel");
+    for (const at of [0, 43]) {
+      await user.page.evaluate((it) => (location.hash = `changeFile=part-${it}`), at);
+      await user.sees("tbody tr", `f${at}${at + 1}`);
+    }
+  });
+
+  test("Close all stops a load, and leaves nothing to filter the next profile", async () => {
+    const user = await visit([kiln], `${pageUrl}#tab=summary&rules=hide+typeck&search=link&to=2e9`);
+    await user.startLongLoad();
+    await user.click("Close all");
+    assert.equal(await user.address(), pageUrl);
+    await user.open(kiln);
+    await user.sees(".facts", "6.900 s");
+    assert.equal(await user.text(".chip, .card + .card"), "");
+  });
+
+  test("the example opens once on a double click, says what it is, and survives a reload", async () => {
+    const user = await visit();
+    await user.doubleClick(
+      ...Object.values(await (await user.page.$(".primary")).clickablePoint()),
+    );
+    for (const then of [() => user.reload(), () => {}]) {
+      await user.sees(".banner", "This is an example");
+      assert.equal((await user.page.$$(".card")).length, 2);
+      await then();
+    }
+    await user.open(kiln);
+    await user.sees(".facts", "6.900 s");
+    assert.equal(await user.text(".banner"), "");
   });
 });

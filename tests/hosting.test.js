@@ -1,53 +1,58 @@
 // The page on a server, and what it must never do anywhere.
 import assert from "node:assert/strict";
-import { readFileSync, statSync } from "node:fs";
-import { createServer } from "node:http";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, describe, test } from "node:test";
+import { afterEach, describe, test } from "node:test";
 import { pageFolder, pageUrl } from "../scripts/browser.ts";
-import { kiln, made, shop, useBrowser } from "./support.js";
+import { useSite } from "./site.js";
+import { describeInBothBrowsers, kiln, made, useBrowser } from "./support.js";
 
-const built = (name) => join(pageFolder, name);
+describeInBothBrowsers("the service worker", (visit) => {
+  const site = useSite();
+  afterEach(() => Object.assign(site, { intercept: undefined, title: "selftime" }));
+  const visitOnce = async (url) => {
+    const user = await visit([], url);
+    const isInControl = async (url) =>
+      (await navigator.serviceWorker.getRegistration())?.scope === url &&
+      navigator.serviceWorker.controller;
+    await user.page.waitForFunction(isInControl, {}, url);
+    return user;
+  };
+
+  for (const name of ["viewer.html", ""]) {
+    test(`as /${name} the page works offline after one visit, and picks up a new version`, async () => {
+      const url = site.url() + name;
+      const user = await visitOnce(url);
+      assert.equal(await user.page.$eval("a[download]", (link) => link.href), url);
+      site.intercept = (_, response) => response.destroy();
+      await (await visit([kiln], url)).sees(".facts", "6.900 s");
+      Object.assign(site, { intercept: undefined, title: "newer" });
+      assert.equal(await (await visit([], url)).page.title(), "newer");
+    });
+  }
+
+  test("a redirect is followed", async () => {
+    await visitOnce(site.url());
+    site.intercept = (name, response) =>
+      name === "" && response.writeHead(302, { Location: "viewer.html" }).end();
+    assert.equal(await (await visit([], site.url())).address(), `${site.url()}viewer.html`);
+  });
+
+  test("a server that stays silent does not hold the page up", async () => {
+    await visitOnce(site.url());
+    site.intercept = (name) => name === "";
+    await (await visit([kiln], site.url())).sees(".facts", "6.900 s");
+  });
+});
 
 describe("hosting", () => {
-  const visit = useBrowser();
-  const site = { isUp: true, title: "selftime", requests: [] };
-  const files = {
-    "": built("index.html"),
-    "offline.js": built("offline.js"),
-    "ci/main.gz": shop("before"),
-    "ci/pr.gz": shop("after"),
-    "ci/both": made("both", "main;old 9 0\nmain;hot 10 40\n"),
-  };
-  const server = createServer((request, response) => {
-    site.requests.push(request.url);
-    const file = files[request.url.replace("/team/selftime/", "")];
-    if (!site.isUp) return request.socket.destroy();
-    if (!file) return response.writeHead(404).end();
-    if (!file.endsWith("html"))
-      return response.setHeader("Content-Type", "text/javascript").end(readFileSync(file));
-    response
-      .setHeader("Content-Type", "text/html")
-      .end(readFileSync(file, "utf8").replace("<title>selftime", `<title>${site.title}`));
-  });
-  const url = (host = "127.0.0.1") => `http://${host}:${server.address().port}/team/selftime/`;
-  before(() => new Promise((resolve) => server.listen(0, "127.0.0.1", resolve)));
-  after(() => server.close().closeAllConnections());
+  const [visit, site] = [useBrowser(), useSite()];
+  const { url } = site;
 
   test("the page is one file under 2 MB", {
     skip: process.env.SELFTIME_PAGE && "this is a quick build",
   }, () => {
-    assert.ok(statSync(built("index.html")).size < 2e6);
-  });
-
-  test("under a sub-path it works offline after one visit, and picks up a new version", async () => {
-    const user = await visit([], url());
-    await user.page.waitForFunction(() => navigator.serviceWorker.controller);
-    assert.equal(await user.page.$eval("a[download]", (link) => link.href), url());
-    site.isUp = false;
-    await (await visit([kiln], url())).sees(".facts", "6.900 s");
-    Object.assign(site, { isUp: true, title: "newer" });
-    assert.equal(await (await visit([], url())).page.title(), "newer");
+    assert.ok(statSync(join(pageFolder, "index.html")).size < 2e6);
   });
 
   test("a link opens files of the page's own origin, and of no other", async () => {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before } from "node:test";
-import { launch, openPage, pageUrl, pick, settle } from "../scripts/browser.ts";
+import { after, before, describe } from "node:test";
+import { findBrowser, launch, openPage, pageUrl, pick, settle } from "../scripts/browser.ts";
 import { root } from "../scripts/shell.ts";
 
 export { settle };
@@ -16,6 +16,13 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 export function made(name, content) {
   writeFileSync(join(scratch, name), content);
   return join(scratch, name);
+}
+
+/** An XRay header, and then 20 GB of holes, which take no disk. */
+export function endless() {
+  const path = made("endless", readFileSync(fixture("xray/fdr-single.xray")).subarray(0, 32));
+  truncateSync(path, 20e9);
+  return path;
 }
 
 /** What a test does with a page, in a user's terms. */
@@ -40,6 +47,64 @@ export class Visitor {
     }
     await this.page.waitForSelector(".card, .failure");
     await this.settle();
+  }
+
+  /** Starts on a file that takes minutes. */
+  async startLongLoad() {
+    await pick(this.page, [endless()]);
+    await this.page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.page.waitForFunction(() => performance.getEntriesByName("ready").length > 0);
+    await this.settle();
+  }
+
+  /** Goes back or forward within the page. */
+  async go(steps) {
+    const go = (steps) =>
+      new Promise((resolve) => {
+        addEventListener("popstate", () => resolve(), { once: true });
+        history.go(steps);
+      });
+    await this.page.evaluate(go, steps);
+    await this.settle();
+  }
+
+  /** The address, once the page has caught up with the last gesture. */
+  async address() {
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    return this.page.evaluate(() => location.href);
+  }
+
+  hasFocus(selector) {
+    return this.page.evaluate((it) => document.activeElement.matches(it), selector);
+  }
+
+  /** Two clicks, as far apart as a person's are. */
+  async doubleClick(x, y) {
+    const { mouse } = this.page;
+    await mouse.move(x, y);
+    for (const clickCount of [1, 2]) {
+      await mouse.down({ clickCount });
+      await mouse.up({ clickCount });
+      await new Promise((resolve) => setTimeout(resolve, 120));
+    }
+    await this.settle();
+  }
+
+  async zoomByWheel(x, y) {
+    await this.page.mouse.move(x, y);
+    await this.page.keyboard.down("Control");
+    await this.page.mouse.wheel({ deltaY: -120 });
+    await this.page.keyboard.up("Control");
+    await this.settle();
+  }
+
+  /** From where to where the chart or the timeline is painted. */
+  extent() {
+    return this.page.$eval(".boxes canvas", (it) => it.dataset.painted.split(" ").map(Number));
   }
 
   async paste(text) {
@@ -106,8 +171,8 @@ export class Visitor {
   }
 
   /** The point at a fraction of the canvas's width, in a row of boxes. */
-  async at(fraction, row) {
-    const { x, y, width } = await (await this.page.$(".boxes canvas")).boundingBox();
+  async at(fraction, row, within = "") {
+    const { x, y, width } = await (await this.page.$(`${within} .boxes canvas`)).boundingBox();
     return [x + width * fraction, y + 19 * row + 9];
   }
 
@@ -152,4 +217,12 @@ export function useBrowser(name = "chromium") {
     if (paths.length > 0) await visitor.open(...paths);
     return visitor;
   };
+}
+
+/** `define` gets what `useBrowser` returns, and the browser's name. */
+export function describeInBothBrowsers(title, define) {
+  for (const name of ["chromium", "firefox"]) {
+    const skip = !findBrowser(name) && `${name} is not installed`;
+    describe(`${title}, in ${name}`, { skip }, () => define(useBrowser(name), name));
+  }
 }

@@ -104,6 +104,15 @@ describe("views", () => {
     await again.sees(".chip.idle", "matched nothing");
   });
 
+  test("Markdown has the rows worth pasting, and the table keeps the others", async () => {
+    const lines = Array.from({ length: 60 }, (_, at) => `f${at} 100 ${100 + (at % 2) * at}\n`);
+    const user = await visit([made("many.folded", lines.join(""))]);
+    const markdown = await user.download("Export", "Table as Markdown");
+    assert.equal(markdown.match(/^\| `f\d*[13579]`/gm).length, 20);
+    assert.match(markdown, /Showing 20 of 60 rows/);
+    assert.equal((await user.download("Export", "Table as CSV")).split("\n").length, 62);
+  });
+
   test("a trace and perf's raw form are exported", async () => {
     const traced = await visit([kiln], `${pageUrl}#v=1&from=1000000000&to=2000000000&thread=1`);
     const { traceEvents } = JSON.parse(await traced.download("Export", "Chrome trace"));

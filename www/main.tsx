@@ -1,13 +1,16 @@
 import { render } from "preact";
 import { App } from "./components/App.tsx";
+import { keepFocusWithin } from "./components/focus.ts";
 import { onShortcut } from "./components/shortcuts.ts";
-import { pool } from "./engine/loads.ts";
+import { pool } from "./engine/open-files.ts";
 import { listen } from "./state/intake.ts";
-import { message } from "./state/messages.ts";
+import { followLinks } from "./state/links.ts";
+import { tellFailure } from "./state/messages.ts";
 import { plannerReady } from "./state/planner.ts";
 import "./style/index.css";
 
 const root = document.getElementById("app") as HTMLElement;
+followLinks();
 root.replaceChildren();
 render(<App />, root);
 // Under `npm run dev`, a changed component is painted anew, and the open files stay.
@@ -15,13 +18,13 @@ import.meta.hot?.accept("./components/App.tsx", (changed) => {
   if (changed) render(<changed.App />, root);
 });
 listen();
+keepFocusWithin(root);
 addEventListener("keydown", onShortcut);
 
 Promise.all([pool.ready, plannerReady]).then(
   () => performance.mark("ready"),
-  (error: Error) => {
-    message.value = `selftime needs a current browser, with WebAssembly SIMD: ${error.message}`;
-  },
+  (error: Error) =>
+    tellFailure(`selftime needs a current browser, with WebAssembly SIMD: ${error.message}`),
 );
 
 // For the benchmark, and for anyone curious in the console.
@@ -29,4 +32,4 @@ Object.assign(window, { selftimeMemory: () => pool.memoryBytes() });
 
 // The page works without it, as when only this one file was put on a server.
 if (location.protocol.startsWith("http"))
-  navigator.serviceWorker?.register("offline.js").catch(() => {});
+  navigator.serviceWorker?.register("offline.js", { scope: location.pathname }).catch(() => {});

@@ -1,18 +1,19 @@
 // The canvas and the gestures that the chart and the timeline share.
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { view } from "../state/view.ts";
 import type { Boxes, Tip, Viewport } from "../wasm/selftime.js";
 import { useAsync, useSize } from "./hooks.ts";
 import type { Point } from "./Menu.tsx";
 import { characterPx, ink, isDark, paintBoxes, prepare, ROW_PX } from "./paint.ts";
 import { Facts, Failure } from "./parts.tsx";
+import { onSecondClick } from "./secondClick.ts";
 
 export type Extent = [from: number, to: number];
 
 /** Where the pointer is, in the terms of what is drawn. */
 export interface Place {
   position: number;
+  /** With its fraction. */
   row: number;
   perPx: number;
 }
@@ -20,11 +21,18 @@ export interface Place {
 export interface Outlined {
   from: number;
   to: number;
-  row: number;
+  /** In rows. */
+  top: number;
+  height: number;
 }
 
-interface Props {
+export interface CanvasProps {
   label: string;
+  /** It fills the tab. */
+  isPrimary?: boolean;
+  search?: string;
+  /** Boxes of this name are marked. */
+  select?: string;
   scroller: RefObject<HTMLDivElement | null>;
   /** Changes when the boxes do. */
   content: unknown;
@@ -39,7 +47,7 @@ interface Props {
   tip: (place: Place) => Promise<Tip | undefined>;
   decorate?: (context: CanvasRenderingContext2D, viewport: Viewport, scrollPx: number) => void;
   onClick: (place: Place) => void;
-  /** It is for what the first click chose: a panel that opened since may have moved the boxes. */
+  /** It is for what the first click chose. */
   onDoubleClick: () => void;
   onMenu: (place: Place, point: Point) => void;
   /** Returns whether it took the key. Arrows that it does not take pan. */
@@ -71,13 +79,12 @@ function Tooltip({ tip, x, y }: Point & { tip: Tip }): VNode {
   );
 }
 
-export function BoxCanvas(props: Props): VNode {
-  const { scroller, extent, end, outlined } = props;
+export function BoxCanvas(props: CanvasProps): VNode {
+  const { scroller, extent, end, outlined, search = "", select } = props;
   const canvas = useRef<HTMLCanvasElement | null>(null);
   const { width, height } = useSize(scroller);
   const [scrollPx, setScrollPx] = useState(0);
   const [hover, setHover] = useState<(Place & Point) | undefined>(undefined);
-  const { search, select } = view.value;
   const [from, to] = extent;
   const viewport: Viewport = {
     from,
@@ -113,9 +120,9 @@ export function BoxCanvas(props: Props): VNode {
       if (left <= right)
         context.strokeRect(
           left + 1,
-          outlined.row * ROW_PX - scrollPx + 1,
+          outlined.top * ROW_PX - scrollPx + 1,
           Math.max(1, right - left - 3),
-          ROW_PX - 3,
+          Math.max(1, outlined.height * ROW_PX - 3),
         );
     }
     canvas.current.dataset.painted = `${viewport.from} ${viewport.to}`;
@@ -143,7 +150,7 @@ export function BoxCanvas(props: Props): VNode {
     const perPx = (to - from) / width;
     return {
       position: from + offsetX * perPx,
-      row: Math.floor((offsetY + scrollPx) / ROW_PX),
+      row: (offsetY + scrollPx) / ROW_PX,
       perPx,
     };
   };
@@ -189,6 +196,13 @@ export function BoxCanvas(props: Props): VNode {
       event.preventDefault();
     }
   };
+  const onDoubleClick = useRef(props.onDoubleClick);
+  onDoubleClick.current = props.onDoubleClick;
+  const onClick = (event: MouseEvent): void => {
+    if (drag.current?.hasMoved || event.detail > 1) return;
+    props.onClick(placeOf(event));
+    onSecondClick(() => onDoubleClick.current());
+  };
   const onContextMenu = (event: MouseEvent): void => {
     event.preventDefault();
     setHover(undefined);
@@ -203,7 +217,7 @@ export function BoxCanvas(props: Props): VNode {
       tabIndex={0}
       aria-label={props.label}
       aria-busy={frame.isPending}
-      data-primary=""
+      data-primary={props.isPrimary ? "" : undefined}
       onKeyDown={onKeyDown}
       onScroll={({ currentTarget }) => setScrollPx(currentTarget.scrollTop)}
     >
@@ -214,10 +228,7 @@ export function BoxCanvas(props: Props): VNode {
           onPointerDown={({ x, y }) => (drag.current = { x, y, hasMoved: false })}
           onPointerMove={onPointerMove}
           onPointerLeave={() => setHover(undefined)}
-          onClick={(event) =>
-            drag.current?.hasMoved || event.detail > 1 || props.onClick(placeOf(event))
-          }
-          onDblClick={props.onDoubleClick}
+          onClick={onClick}
           onContextMenu={onContextMenu}
           onWheel={onWheel}
         />

@@ -1,10 +1,10 @@
 // The choices above a view. Each shows only where the data offers it.
 
 import type { VNode } from "preact";
-import { importOptions, setImportOptions } from "../state/files.ts";
+import { importOptions, loads, setImportOptions } from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
 import { isDiff, type Plan } from "../state/plan.ts";
-import { step, type View, view } from "../state/view.ts";
+import { selection, step, type View, view } from "../state/view.ts";
 import type { Choice, Grouping, ImportOptions, Several } from "../wasm/selftime.js";
 import { Toggle } from "./parts.tsx";
 
@@ -75,6 +75,8 @@ function XrayOption({
   children: string;
 }): VNode {
   const change = (on: boolean): void => attempt(() => setImportOptions({ [name]: on }));
+  // The option changes once the logs have been read with it, which may be cancelled.
+  void loads.value;
   return (
     <Toggle checked={importOptions.value[name]} title={title} onChange={change}>
       {children}
@@ -94,7 +96,7 @@ export function SeveralSwitch({ plan }: { plan: Plan }): VNode {
       none="as detected"
       value={value}
       options={options}
-      change={(as) => ({ as, crate: "" })}
+      change={(as) => ({ as, crate: "", window: "" })}
     />
   );
 }
@@ -116,7 +118,7 @@ export function Controls({ plan }: { plan: Plan }): VNode {
           label="By"
           value={grouping}
           options={byOptions}
-          change={(by) => ({ by, select: "", sort: "", zoom: [] })}
+          change={(by) => ({ by, ...selection(""), sort: "", zoom: [] })}
         />
       )}
       <Select
@@ -124,7 +126,7 @@ export function Controls({ plan }: { plan: Plan }): VNode {
         none="all"
         value={menus.part}
         options={crateOptions}
-        change={(crate) => ({ crate, thread: "", from: "", to: "" })}
+        change={(crate) => ({ crate, thread: "", from: "", to: "", window: "" })}
       />
       <Select
         label="Event"

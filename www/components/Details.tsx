@@ -4,12 +4,15 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Plan, queryFor } from "../state/plan.ts";
 import { type Report, rowNamed } from "../state/reports.ts";
-import { adjust, step } from "../state/view.ts";
+import { selection, step } from "../state/view.ts";
 import type { Grouping, ShownRow, Sort } from "../wasm/selftime.js";
 import { Calls } from "./Calls.tsx";
 import { useAsync, useReport } from "./hooks.ts";
 import { plainTable } from "./MainTable.tsx";
+import { Panel } from "./Panel.tsx";
 import { Close, Failure, Prose } from "./parts.tsx";
+import { Sandwich } from "./Sandwich.tsx";
+import { Stack } from "./Stack.tsx";
 import { Table } from "./Table.tsx";
 
 interface RowProps {
@@ -27,7 +30,7 @@ function Keys({ plan, name, grouping }: RowProps): VNode {
     plan,
     queryFor(plan, { grouping: "key", within: { grouping, name }, wholeKeys: false }),
   );
-  const [chosen, choose] = useState<ShownRow | undefined>(undefined);
+  const [chosen, setChosen] = useState<ShownRow | undefined>(undefined);
   const [sort, setSort] = useState<Sort | undefined>(undefined);
   const key = chosen?.cells[0]?.text;
   return (
@@ -39,9 +42,11 @@ function Keys({ plan, name, grouping }: RowProps): VNode {
           label="Keys"
           view={{ ...plainTable(report, "brief"), sort }}
           onSort={setSort}
-          mostRows={9}
+          mostRows={6}
+          hasTwoLines
           selected={key}
-          onSelect={(_, row) => choose(row)}
+          onMove={(_, row) => setChosen(row)}
+          onChoose={(_, row) => row && setChosen(row)}
         />
       )}
       {chosen && <p class="whole">{chosen.detail || key}</p>}
@@ -49,27 +54,27 @@ function Keys({ plan, name, grouping }: RowProps): VNode {
   );
 }
 
-function Neighbours({ plan, name, grouping }: RowProps): VNode {
-  const { value: report, isPending } = useReport(plan, queryFor(plan, { grouping, stacks: true }));
-  const sections = [
-    ["Callers", { callers: name }, "Nothing calls it."],
-    ["Callees", { callees: name }, "It calls nothing."],
-  ] as const;
-  const follow = (select: string): void => step({ select });
+const NEIGHBOURS = [
+  ["Callers", "callers", "Nothing calls it."],
+  ["Callees", "callees", "It calls nothing."],
+] as const;
+
+function Neighbours({ report, name }: { report: Report; name: string }): VNode {
+  const [cursor, setCursor] = useState({ of: "", kind: "", row: "" });
   return (
     <>
-      {sections.map(([title, kind, empty]) => (
-        <section key={title} aria-busy={isPending}>
-          <h3>{title}</h3>
-          {report && (
-            <Table
-              label={title}
-              view={plainTable(report, kind)}
-              mostRows={7}
-              empty={empty}
-              onSelect={follow}
-            />
-          )}
+      {NEIGHBOURS.map(([title, kind, empty]) => (
+        <section key={kind}>
+          <h3>Direct {kind}</h3>
+          <Table
+            label={title}
+            view={plainTable(report, kind === "callers" ? { callers: name } : { callees: name })}
+            mostRows={7}
+            empty={empty}
+            selected={cursor.of === name && cursor.kind === kind ? cursor.row : undefined}
+            onMove={(row) => setCursor({ of: name, kind, row })}
+            onChoose={(row) => step(selection(row))}
+          />
         </section>
       ))}
     </>
@@ -80,14 +85,19 @@ export function Details({ plan, name, main }: { plan: Plan; name: string; main: 
   const grouping = main.query.grouping ?? "name";
   const summary = plainTable(main, "summary");
   // Undefined for a box that is no row, such as the cause under a source item.
-  const { value: row } = useAsync([main.id, name], () => rowNamed(summary, name));
+  const { value: row, isPending } = useAsync([main.id, name], () => rowNamed(summary, name));
   const isRow = row?.cells[0]?.text === name;
   const { rowKeys, rowCallers } = plan.menus.features;
+  const stacks = useReport(
+    plan,
+    rowCallers ? queryFor(plan, { grouping, stacks: true }) : main.query,
+  );
+  const report = rowCallers ? stacks.value : undefined;
   return (
-    <section class="details" aria-label="Selection">
+    <Panel label="Selection" isBusy={isPending || stacks.isPending}>
       <div class="line">
         <h2 class="whole">{name}</h2>
-        <Close label="Clear the selection" onClick={() => adjust({ select: "" })} />
+        <Close label="Clear the selection" onClick={() => step(selection(""))} />
       </div>
       {isRow && row.detail && (
         <p class={grouping === "key" ? "whole" : "muted"}>
@@ -97,14 +107,28 @@ export function Details({ plan, name, main }: { plan: Plan; name: string; main: 
       {isRow && !row.isAside && grouping === "crate" && (
         <button
           type="button"
-          onClick={() => step({ crate: name, select: "", by: "name", tab: "", from: "", to: "" })}
+          onClick={() =>
+            step({
+              crate: name,
+              ...selection(""),
+              by: "name",
+              tab: "",
+              from: "",
+              to: "",
+              window: "",
+            })
+          }
         >
           Look at this one alone
         </button>
       )}
+      {plan.tab === "chart" && <Stack report={main} />}
       {plan.tab === "latency" && <Calls plan={plan} name={name} query={main.query} />}
-      {isRow && rowKeys && <Keys key={name} plan={plan} name={name} grouping={grouping} />}
-      {rowCallers && <Neighbours plan={plan} name={name} grouping={grouping} />}
-    </section>
+      {report && <Sandwich key={name} plan={plan} report={report} name={name} />}
+      {isRow && rowKeys && (
+        <Keys key={`keys of ${name}`} plan={plan} name={name} grouping={grouping} />
+      )}
+      {report && <Neighbours report={report} name={name} />}
+    </Panel>
   );
 }

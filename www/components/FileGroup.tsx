@@ -10,7 +10,7 @@ import type {
   Listing,
   Role,
 } from "../wasm/selftime.js";
-import { Close, Name, Prose } from "./parts.tsx";
+import { Close, Prose } from "./parts.tsx";
 
 /** More profiles than this are listed only on request. */
 const MOST_UNFOLDED = 6;
@@ -79,11 +79,11 @@ function SymbolsChoice({ profile, maps }: ProfileProps): VNode {
 }
 
 function Notes({ profile, maps }: ProfileProps): VNode {
-  const { leftOut, losses, remarks } = profile;
+  const { leftOut, losses, warnings } = profile;
   if (leftOut) return <p class="muted left-out">Left out. {leftOut}</p>;
   return (
     <>
-      {[...(losses.length > 0 ? ["Incomplete recording."] : []), ...new Set(remarks)].map(
+      {[...(losses.length > 0 ? ["Incomplete recording."] : []), ...new Set(warnings)].map(
         (text) => (
           <p class="notice" key={text}>
             <Prose text={text} />
@@ -92,6 +92,25 @@ function Notes({ profile, maps }: ProfileProps): VNode {
       )}
       {profile.needsSymbols && <SymbolsChoice profile={profile} maps={maps} />}
     </>
+  );
+}
+
+/** What is true of most files of a format, out of the way. */
+function Remarks({ profiles }: { profiles: ListedProfile[] }): VNode | null {
+  const remarks = profiles.flatMap(({ shortName, remarks }) =>
+    remarks.map((text) => ({ shortName, text })),
+  );
+  if (remarks.length === 0) return null;
+  return (
+    <details class="remarks">
+      <summary>Notes on reading {profiles.length > 1 ? "them" : "it"}</summary>
+      {[...Map.groupBy(remarks, ({ text }) => text)].map(([text, all]) => (
+        <p class="muted" key={text}>
+          {all.length < profiles.length && `${all.map((it) => it.shortName).join(", ")}: `}
+          <Prose text={text} />
+        </p>
+      ))}
+    </details>
   );
 }
 
@@ -105,7 +124,7 @@ export function FileGroup({ group, listing }: { group: ListedGroup; listing: Lis
   return (
     <li class="card">
       <div class="line">
-        <Name text={title} />
+        <span class="name title">{title}</span>
         <Close label={`Close ${title}`} onClick={() => closeEntries(ids)} />
       </div>
       <p class="muted">{about}</p>
@@ -119,9 +138,11 @@ export function FileGroup({ group, listing }: { group: ListedGroup; listing: Lis
             {profiles.length} profiles{leftOut > 0 && `, ${leftOut} left out`}
           </summary>
           {profiles.map((profile) => (
-            <div class="member" key={JSON.stringify(profile.id)}>
+            <div class={role ? "member alike" : "member"} key={JSON.stringify(profile.id)}>
               <div class="line">
-                <Name text={profile.shortName} title={profile.name} />
+                <span class="name short" title={profile.name}>
+                  {profile.shortName}
+                </span>
                 <Roles ids={[profile.id]} name={profile.name} role={profile.role} />
               </div>
               <Notes profile={profile} maps={listing.symbols} />
@@ -129,6 +150,7 @@ export function FileGroup({ group, listing }: { group: ListedGroup; listing: Lis
           ))}
         </details>
       )}
+      <Remarks profiles={profiles} />
     </li>
   );
 }

@@ -11,7 +11,7 @@ function Problem({ file: { id, name, reason, remedy } }: { file: UnusedFile }): 
   return (
     <li class="card problem">
       <div class="line">
-        <Name text={name} />
+        <span class="name title">{name}</span>
         <Close label={`Close ${name}`} onClick={() => closeEntries([id])} />
       </div>
       <p role="alert">
@@ -78,7 +78,7 @@ export function Files({ listing }: { listing: Listing }): VNode {
         {symbols.map(({ id, name, functions }) => (
           <li class="card" key={JSON.stringify(id)}>
             <div class="line">
-              <Name text={name} />
+              <span class="name title">{name}</span>
               <Close label={`Close ${name}`} onClick={() => closeEntries([id])} />
             </div>
             <span class="muted">

@@ -1,13 +1,14 @@
 import { createRef, type VNode } from "preact";
 
-const KEYS = [
+const SHORTCUTS = [
   ["/", "Search. Plain text ignores case; /…/ is a regular expression"],
   ["Enter, Shift+Enter", "In the search: the next or previous match"],
+  ["↓", "In the search: go to the results"],
   ["Arrows", "Move the selection; in the timeline, pan"],
-  ["Enter, double-click", "Zoom to a box"],
+  ["Enter, double-click", "Zoom to a box; in a list of callers, go to one"],
   ["+ − 0, Ctrl+wheel", "Zoom in, out, and to all"],
   ["Drag, Shift+arrows", "Pan"],
-  ["Esc", "Back out of the zoom, then of the selection"],
+  ["Esc", "Clear the search; back out of the zoom, then of the selection"],
   ["M, right-click", "Rules for the selected row or box"],
   ["Alt+←", "Undo the last step"],
   ["?", "This list"],
@@ -21,10 +22,10 @@ export function showHelp(): void {
 
 export function Help(): VNode {
   return (
-    <dialog ref={dialog} aria-label="Keys">
-      <h2>Keys</h2>
-      <dl class="keys">
-        {KEYS.map(([keys, effect]) => (
+    <dialog ref={dialog} aria-label="Shortcuts">
+      <h2>Shortcuts</h2>
+      <dl class="shortcuts">
+        {SHORTCUTS.map(([keys, effect]) => (
           <div key={keys}>
             <dt>
               <kbd>{keys}</kbd>

@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { anticipate } from "../state/anticipate.ts";
 import type { Plan } from "../state/plan.ts";
 import { type Report, rowsOf } from "../state/reports.ts";
-import { adjust, view } from "../state/view.ts";
+import { adjust, selection, step, view } from "../state/view.ts";
 import type { Tab, TableView } from "../wasm/selftime.js";
 import { openFrameMenu } from "./frameMenu.ts";
 import { useAsync } from "./hooks.ts";
@@ -47,11 +47,10 @@ export function MainTable({ plan, report }: { plan: Plan; report: Report }): VNo
         key={grouping}
         label={tab}
         view={mainTable(report.id, tab)}
-        onSort={(sort) =>
-          adjust({ sort: sort ? `${sort.descending ? "-" : ""}${sort.column}` : "" })
-        }
+        onSort={(sort) => step({ sort: sort ? `${sort.descending ? "-" : ""}${sort.column}` : "" })}
         selected={view.value.select}
-        onSelect={(select) => adjust({ select })}
+        onMove={(name) => adjust(selection(name))}
+        onChoose={(name) => step(selection(name))}
         onMenu={(name, point) => openFrameMenu(plan, name, grouping, point)}
       />
       {tab === "summary" && <Artifacts report={report} />}

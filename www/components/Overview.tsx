@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { anticipate } from "../state/anticipate.ts";
 import { isDiff, type Plan, queryFor } from "../state/plan.ts";
 import { keyOf, overviewOf, type Report, reportOf } from "../state/reports.ts";
-import { step } from "../state/view.ts";
+import { selection, step } from "../state/view.ts";
 import type { Finding, Overview as Findings, Grouping } from "../wasm/selftime.js";
 import { type Loaded, useAsync } from "./hooks.ts";
 import { Command, Facts, Failure, Name, Prose } from "./parts.tsx";
@@ -33,7 +33,13 @@ function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] 
                 type="button"
                 class="link"
                 onClick={() =>
-                  step({ tab: "summary", by: grouping, select: finding.name, search: "", sort: "" })
+                  step({
+                    tab: "summary",
+                    by: grouping,
+                    ...selection(finding.name),
+                    search: "",
+                    sort: "",
+                  })
                 }
               >
                 {grouping === "phase" && (

@@ -1,31 +1,19 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { download } from "../state/messages.ts";
-import { ruleErrors, ruleLanguage } from "../state/rules.ts";
-import { step, view } from "../state/view.ts";
-import { useAsync } from "./hooks.ts";
+import { planner } from "../state/planner.ts";
+import { isEditingRules, mistakes, ruleLanguage, ruleText, typeRules } from "../state/rules.ts";
 import { Picker } from "./Pickers.tsx";
 
-const APPLY_AFTER_MS = 300;
-
 export function RuleEditor(): VNode {
-  const applied = view.value.rules;
-  const [draft, setDraft] = useState(applied);
+  const [draft, errors] = [ruleText.value, mistakes.value];
   const area = useRef<HTMLTextAreaElement | null>(null);
-  useEffect(() => setDraft(applied), [applied]);
   useEffect(() => {
-    area.current?.focus();
+    if (isEditingRules.peek()) area.current?.focus();
     // The caret is at the end of the last line, which may be a long one.
     area.current?.scrollTo({ left: 0 });
   }, []);
-  const errors = useAsync(draft, () => ruleErrors(draft));
-  const isValid = !errors.isPending && errors.value?.length === 0;
-  useEffect(() => {
-    if (!isValid || draft === view.peek().rules) return;
-    const timer = setTimeout(() => step({ rules: draft }), APPLY_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, [draft, isValid]);
-  const verbs = useAsync(0, ruleLanguage).value?.verbs;
+  const verbs = planner() && ruleLanguage().verbs;
   const lines = draft.split("\n").map((_, at) => at + 1);
   const rows = Math.max(6, lines.length + 1);
   return (
@@ -34,10 +22,7 @@ export function RuleEditor(): VNode {
         <div class="source">
           <div class="gutter" aria-hidden="true">
             {lines.map((line) => (
-              <div
-                key={line}
-                class={errors.value?.some((error) => error.line === line) ? "wrong" : ""}
-              >
+              <div key={line} class={errors.some((error) => error.line === line) ? "wrong" : ""}>
                 {line}
               </div>
             ))}
@@ -45,17 +30,17 @@ export function RuleEditor(): VNode {
           <textarea
             ref={area}
             aria-label="Rules, one a line"
-            aria-invalid={Boolean(errors.value?.length)}
+            aria-invalid={errors.length > 0}
             placeholder="hide /^core::/"
             spellcheck={false}
             wrap="off"
             rows={rows}
             value={draft}
-            onInput={(event) => setDraft(event.currentTarget.value)}
+            onInput={(event) => typeRules(event.currentTarget.value)}
           />
         </div>
         <div role="alert" class="rule-errors">
-          {errors.value?.map(({ line, message }) => (
+          {errors.map(({ line, message }) => (
             <p key={line}>
               Line {line}: {message}
             </p>
@@ -84,7 +69,7 @@ export function RuleEditor(): VNode {
         </dl>
         <p>
           A pattern is a <code>word</code>, <code>"some text"</code>, <code>="a whole name"</code>{" "}
-          or a <code>/regex/</code>.
+          or a <code>/regex/</code>. <code># </code>starts a comment.
         </p>
       </div>
     </section>

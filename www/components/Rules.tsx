@@ -1,11 +1,16 @@
 import type { VNode } from "preact";
 import { rangeText } from "../state/charts.ts";
-import { attempt } from "../state/messages.ts";
 import { type Plan, range } from "../state/plan.ts";
-import { ruleLanguage } from "../state/rules.ts";
-import { addRules, step, view } from "../state/view.ts";
+import {
+  addRuleSet,
+  hasUnappliedText,
+  isEditingRules,
+  removeAllRules,
+  removeRule,
+  ruleLanguage,
+} from "../state/rules.ts";
+import { step, view } from "../state/view.ts";
 import type { Headline } from "../wasm/selftime.js";
-import { isEditingRules } from "./frameMenu.ts";
 import { useAsync } from "./hooks.ts";
 import { below, openMenu } from "./Menu.tsx";
 import { Close, Name } from "./parts.tsx";
@@ -31,12 +36,12 @@ function Chip({
   );
 }
 
-async function offerPresets(button: Element): Promise<void> {
-  const { presets } = await ruleLanguage();
+function offerPresets(button: Element): void {
+  const { presets } = ruleLanguage();
   const items = presets.map(({ name, text }) => ({
     label: name,
     hint: text.slice(2).split(/[.,\n]/)[0],
-    run: () => addRules(text),
+    run: () => addRuleSet({ name, text }),
   }));
   openMenu("Presets", items, below(button));
 }
@@ -51,13 +56,9 @@ interface RulesProps {
 
 /** Everything that narrows the view, as chips. */
 export function Rules({ plan, headline, hasFailed, children }: RulesProps): VNode {
-  const { rules, split } = view.value;
+  const { rules } = view.value;
   const [span, hasStacks] = [range.value, plan.menus.features.stacks];
   const spanText = useAsync(span, () => span && rangeText(span, plan.isTimed)).value;
-  const without = (line: number): void => {
-    const kept = rules.split("\n").filter((_, at) => at + 1 !== line);
-    step({ rules: kept.some((text) => /^\s*[^#\s]/.test(text)) ? kept.join("\n") : "" });
-  };
   return (
     <>
       <div class="chips">
@@ -69,35 +70,28 @@ export function Rules({ plan, headline, hasFailed, children }: RulesProps): VNod
               aria-expanded={isEditingRules.value}
               onClick={() => (isEditingRules.value = !isEditingRules.value)}
             >
-              Rules
+              Rules{hasUnappliedText.value && <span class="more"> (edits not applied)</span>}
             </button>
             <button
               type="button"
               aria-haspopup="menu"
-              onClick={({ currentTarget }) => attempt(() => offerPresets(currentTarget))}
+              onClick={({ currentTarget }) => offerPresets(currentTarget)}
             >
               Presets
             </button>
           </>
         )}
         {span && spanText && <Chip text={spanText} remove={() => step({ from: "", to: "" })} />}
-        {plan.query.filter?.split?.map((name) => (
-          <Chip
-            key={name}
-            text={`${name} by key`}
-            remove={() => step({ split: split.filter((it) => it !== name) })}
-          />
-        ))}
         {headline?.rules.map(({ line, rule, outcome, matched }) => (
           <Chip
             key={line}
             text={rule}
             note={outcome}
             isIdle={!matched}
-            remove={() => without(line)}
+            remove={() => removeRule(rule, line)}
           />
         ))}
-        {hasFailed && rules && <Chip text="all rules" remove={() => step({ rules: "" })} />}
+        {hasFailed && rules && <Chip text="all rules" remove={removeAllRules} />}
         {headline?.kept && <span class="kept">{headline.kept} of the total is left</span>}
       </div>
       {isEditingRules.value && hasStacks && <RuleEditor />}

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { adjust, view } from "../state/view.ts";
+import { adjust, step, view } from "../state/view.ts";
+import { focusPrimary } from "./focus.ts";
 
 let onSearchStep: ((forwards: boolean) => void) | undefined;
 
@@ -17,7 +18,10 @@ export function useSearchStep(handler: (forwards: boolean) => void): void {
 export function Search(): VNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === "Enter") onSearchStep?.(!event.shiftKey);
-    if (event.key === "Escape") document.querySelector<HTMLElement>("[data-primary]")?.focus();
+    else if (event.key === "Escape" || event.key === "ArrowDown") focusPrimary();
+    else return;
+    if (event.key === "Escape") step({ search: "" });
+    event.preventDefault();
   };
   return (
     <input

@@ -7,24 +7,28 @@ import { positionOf, rowsOf } from "../state/reports.ts";
 import type { Heading, ShownCell, ShownRow, Sort, TableView } from "../wasm/selftime.js";
 import { columns } from "./columns.ts";
 import { isMenuKey } from "./frameMenu.ts";
-import { reveal, useAsync, useSize } from "./hooks.ts";
+import { useAsync, useSize } from "./hooks.ts";
 import { below, type Point } from "./Menu.tsx";
 import { Failure, Name } from "./parts.tsx";
+import { useRowScroll } from "./rowScroll.ts";
 
 // As in tables.css.
-const ROW_PX = 26;
-/** Rows are fetched in blocks, so that most scrolling needs no answer. */
-const BLOCK = 4;
+const [ROW_PX, TWO_LINE_ROW_PX] = [26, 40];
 
 interface Props {
   label: string;
   view: TableView;
   onSort?: (sort: Sort | undefined) => void;
   selected?: string;
-  onSelect?: (name: string, row?: ShownRow) => void;
+  /** The arrows have moved to a row. */
+  onMove?: (name: string, row?: ShownRow) => void;
+  /** A click or Enter. */
+  onChoose?: (name: string, row?: ShownRow) => void;
   onMenu?: (name: string, point: Point) => void;
   /** It is as tall as its rows, up to this many. Without, it fills its place. */
   mostRows?: number;
+  /** Names have a line of their own, above their figures. */
+  hasTwoLines?: boolean;
   empty?: string;
 }
 
@@ -54,32 +58,37 @@ export function Table({
   view,
   onSort,
   selected,
-  onSelect,
+  onMove,
+  onChoose,
   onMenu,
   mostRows,
+  hasTwoLines,
   empty,
 }: Props): VNode {
   const [scroller, id] = [useRef<HTMLDivElement | null>(null), useId()];
-  const [block, setBlock] = useState(0);
-  const first = Math.max(0, block - 2) * BLOCK;
   const { width, height } = useSize(scroller);
-  const visible = mostRows ?? Math.ceil(height / ROW_PX);
-  const count = (block + Math.ceil(visible / BLOCK) + 1) * BLOCK - first;
+  const rowPx = hasTwoLines ? TWO_LINE_ROW_PX : ROW_PX;
+  const viewPx = mostRows ? mostRows * rowPx : height - ROW_PX;
+  const [total, setTotal] = useState(0);
+  const { first, count, ...scroll } = useRowScroll(scroller, total, rowPx, viewPx);
   const {
     value: shown,
     error,
     isPending,
-  } = useAsync([view, first, count], () => (visible > 0 ? rowsOf(view, first, count) : undefined));
+  } = useAsync([view, first, count], async () => {
+    const window = viewPx > 0 ? await rowsOf(view, first, count) : undefined;
+    setTotal(window?.count ?? 0);
+    return window;
+  });
   const position = useAsync([view, selected], () =>
     selected ? positionOf(view, selected) : undefined,
   ).value;
   useLayoutEffect(() => {
-    if (block > 0) scroller.current?.scrollTo({ top: 0 });
+    if (first > 0) scroller.current?.scrollTo({ top: 0 });
   }, [JSON.stringify([view.kind, view.sort, view.search])]);
   useLayoutEffect(() => {
-    if (position !== undefined)
-      reveal(scroller.current, position * ROW_PX, (position + 2) * ROW_PX);
-  }, [position, shown?.count]);
+    if (position !== undefined && viewPx > 0) scroll.reveal(position);
+  }, [position, total, Boolean(shown)]);
 
   // Key presses can outrun the answers.
   const cursor = useRef(-1);
@@ -87,8 +96,8 @@ export function Table({
     cursor.current = position ?? -1;
   }, [position]);
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.target !== event.currentTarget || !shown || !onSelect) return;
-    const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_PX) - 2;
+    if (event.target !== event.currentTarget || !shown) return;
+    const page = Math.max(1, Math.floor(viewPx / rowPx) - 1);
     const moves = {
       ArrowDown: 1,
       ArrowUp: -1,
@@ -104,9 +113,10 @@ export function Table({
       cursor.current = target;
       attempt(async () => {
         const [row] = (await rowsOf(view, target, 1)).rows;
-        if (row) onSelect(row.cells[0]?.text ?? "", row);
+        if (row) onMove?.(row.cells[0]?.text ?? "", row);
       });
-    } else if (event.key === "Escape") onSelect("");
+    } else if (event.key === "Enter" && selected) onChoose?.(selected);
+    else if (event.key === "Escape") onMove?.("");
     else if (isMenuKey(event) && selected && row) onMenu?.(selected, below(row));
     else return;
     event.preventDefault();
@@ -118,18 +128,16 @@ export function Table({
   const sortOf = ({ id }: Heading) =>
     view.sort?.column !== id ? undefined : view.sort.descending ? "descending" : "ascending";
 
-  const { headings = [], rows = [], first: start = 0, count: total = 0 } = shown ?? {};
+  const { headings = [], rows = [], first: start = 0 } = shown ?? {};
   const { style, nameCharacters } = columns(headings, mostRows !== undefined, width);
   const isActiveShown =
     position !== undefined && position >= start && position < start + rows.length;
   return (
     <div
-      class={mostRows ? "table small" : "table"}
+      class={`table ${mostRows ? "small" : ""} ${hasTwoLines ? "two-lines" : ""}`}
       ref={scroller}
-      style={mostRows ? { maxHeight: `${(mostRows + 1) * ROW_PX + 2}px` } : {}}
-      onScroll={({ currentTarget }) =>
-        setBlock(Math.floor(currentTarget.scrollTop / ROW_PX / BLOCK))
-      }
+      style={mostRows ? { maxHeight: `${ROW_PX + viewPx + 2}px` } : {}}
+      onScroll={scroll.onScroll}
     >
       {error && <Failure text={error} />}
       <table
@@ -165,7 +173,9 @@ export function Table({
             ))}
           </tr>
         </thead>
-        <tbody style={{ height: `${total * ROW_PX}px`, paddingTop: `${start * ROW_PX}px` }}>
+        <tbody
+          style={{ height: `${scroll.heightPx}px`, "--first-row": `${scroll.topPx(start)}px` }}
+        >
           {rows.map((row, offset) => {
             const name = row.cells[0]?.text ?? "";
             const onContextMenu = (event: MouseEvent): void => {
@@ -179,7 +189,7 @@ export function Table({
                 class={row.isAside ? "aside" : undefined}
                 aria-rowindex={start + offset + 2}
                 aria-selected={name === selected}
-                onClick={() => onSelect?.(name, row)}
+                onClick={() => onChoose?.(name, row)}
                 onContextMenu={onMenu && onContextMenu}
               >
                 {row.cells.map((cell, at) => (
@@ -187,7 +197,7 @@ export function Table({
                     key={headings[at]?.id}
                     cell={cell}
                     heading={headings[at]}
-                    brief={name.length > nameCharacters ? row.brief : undefined}
+                    brief={!hasTwoLines && name.length > nameCharacters ? row.brief : undefined}
                     detail={row.detail}
                   />
                 ))}

@@ -4,8 +4,8 @@ import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preac
 import { type Target, timelinesOf } from "../state/charts.ts";
 import { attempt } from "../state/messages.ts";
 import { isDiff, type Plan, range } from "../state/plan.ts";
-import { adjust, view } from "../state/view.ts";
-import type { CallPosition, Lane } from "../wasm/selftime.js";
+import { adjust, selection, step, view } from "../state/view.ts";
+import type { CallPosition, Lane, Tip } from "../wasm/selftime.js";
 import { Axis } from "./Axis.tsx";
 import { BoxCanvas, clamp, type Extent, type Place, Status } from "./BoxCanvas.tsx";
 import { isMenuKey, openFrameMenu } from "./frameMenu.ts";
@@ -19,19 +19,35 @@ import { Strip, selectRange } from "./Strip.tsx";
 /** A call that another view wants shown. */
 export const wantedCall = signal<Target | undefined>(undefined);
 
+/** The titles of the open lanes. They stay open while another tab is shown. */
+const opened = signal({ sides: "", titles: [] as string[] });
+
+function windowOf(text: string): Extent | undefined {
+  const [from = 0, to = 0] = text.split(",").map(Number);
+  return from < to && Number.isFinite(to - from) ? [from, to] : undefined;
+}
+
 export function Timeline({ plan }: { plan: Plan }): VNode {
   const timelines = timelinesOf(plan);
   const content = timelines.key;
   const scroller = useRef<HTMLDivElement | null>(null);
   const { width, height } = useSize(scroller);
-  const [expanded, setExpanded] = useState<string[]>([]);
+  const sides = plan.sides.key;
+  const expanded = opened.value.sides === sides ? opened.value.titles : [];
+  const setExpanded = (titles: string[]): void => {
+    opened.value = { sides, titles };
+  };
   const shapes = useAsync(content, async () => ({ content, layOut: await timelines.shapes() }));
   const screenRows = Math.floor(height / ROW_PX);
   const layout = useAsync([shapes.value?.content, screenRows, expanded], () =>
     shapes.value?.layOut(screenRows, expanded),
   ).value;
   const end = layout?.duration ?? 1;
-  const [zoomed, setExtent] = useState<Extent | undefined>(undefined);
+  const zoomed = windowOf(view.value.window);
+  const setExtent = (wanted: Extent): void => {
+    const [from, to] = clamp(wanted, end);
+    adjust({ window: to - from < end ? `${+from.toFixed(1)},${+to.toFixed(1)}` : "" });
+  };
   const extent = clamp(zoomed ?? [0, end], end);
 
   const [cursor, setCursor] = useState<Target | undefined>(undefined);
@@ -40,7 +56,7 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
   const cursorLane = cursor && laneAt(cursor.file, cursor.lane);
   const cursorRow =
     cursor && cursorLane && cursor.position.row < cursorLane.rows
-      ? cursorLane.top + 1 + cursor.position.row
+      ? cursorLane.spansTop + cursor.position.row * cursorLane.rowHeight
       : undefined;
   const zoomTo = ({ from, to }: CallPosition): void => {
     const margin = Math.max(5, (to - from) / 8);
@@ -82,23 +98,35 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
     layout?.lanes.findLast((lane) => lane.top <= row);
   const hit = async ({ position, row, perPx }: Place): Promise<Target | undefined> => {
     const lane = laneOfRow(row);
-    if (!lane || row === lane.top || row > lane.top + lane.rows) return undefined;
-    return timelines.hit(lane, row - lane.top - 1, position, 2 * perPx);
+    const depth = lane ? Math.floor((row - lane.spansTop) / lane.rowHeight) : -1;
+    if (!lane || depth < 0 || depth >= lane.rows) return undefined;
+    return timelines.hit(lane, depth, position, 2 * perPx);
+  };
+  /** A line may have no room for its title. */
+  const tip = async (place: Place): Promise<Tip | undefined> => {
+    const [lane, found] = [laneOfRow(place.row), (await hit(place))?.tip];
+    if (!lane?.isLine || place.row >= (layout?.rows ?? 0)) return found;
+    return {
+      name: lane.title,
+      facts: found ? [{ title: "In", text: found.name }, ...found.facts] : [],
+    };
   };
   const clicked = useRef<Promise<Target | undefined> | undefined>(undefined);
   const select = (target: Target | undefined): void => {
     setCursor(target);
-    adjust({ select: target?.tip?.name ?? "", by: "name" });
+    adjust({ ...selection(target?.tip?.name ?? ""), by: "name" });
   };
   const onClick = (place: Place): void => {
     const lane = laneOfRow(place.row);
-    if (lane?.top === place.row) {
+    clicked.current = undefined;
+    if (lane && place.row < lane.spansTop + (lane.isLine ? lane.rowHeight : 0)) {
       setCursor(undefined);
       setExpanded(
         expanded.includes(lane.title)
           ? expanded.filter((it) => it !== lane.title)
           : [...expanded, lane.title],
       );
+      return;
     }
     const target = hit(place);
     clicked.current = target;
@@ -109,11 +137,17 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
     const [from, to] = cursor
       ? [Math.max(extent[0], cursor.position.from), Math.min(extent[1], cursor.position.to)]
       : extent;
-    for (
-      let row = (cursorRow ?? 0) + direction;
-      row >= 0 && row < (layout?.rows ?? 0);
-      row += direction
-    ) {
+    const middles = (layout?.lanes ?? []).flatMap(({ spansTop, rowHeight, rows }) =>
+      Array.from({ length: rows }, (_, depth) => spansTop + (depth + 0.5) * rowHeight),
+    );
+    const top = cursorRow ?? 0;
+    const ahead =
+      direction > 0
+        ? middles.filter(
+            (row) => row > top + (cursorRow === undefined ? 0 : (cursorLane?.rowHeight ?? 0)),
+          )
+        : middles.filter((row) => row < top).reverse();
+    for (const row of ahead) {
       const target = await hit({
         position: (from + to) / 2,
         row,
@@ -126,7 +160,7 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
     const direction = event.shiftKey ? undefined : { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (direction) attempt(() => moveCursor(direction));
     else if (event.key === "Enter" && cursor) zoomTo(cursor.position);
-    else if (event.key === "Escape" && zoomed) setExtent(undefined);
+    else if (event.key === "Escape" && zoomed) step({ window: "" });
     else if (event.key === "Escape") select(undefined);
     else if (isMenuKey(event) && cursor?.tip && scroller.current)
       openFrameMenu(plan, cursor.tip.name, "name", scroller.current.getBoundingClientRect());
@@ -141,7 +175,7 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
       <div class="timeline-tools">
         <span class="muted">
           {isDiff.value && "This is the change. "}Drag over the strip to select a range; Ctrl+wheel
-          zooms.
+          zooms.{layout?.lanes.some((lane) => lane.isLine) && " Click a line to open it."}
         </span>
         <button type="button" onClick={() => selectRange(extent, end)}>
           Select what is shown
@@ -182,10 +216,15 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
         extent={extent}
         setExtent={setExtent}
         outlined={
-          cursor && cursorRow !== undefined ? { ...cursor.position, row: cursorRow } : undefined
+          cursor && cursorRow !== undefined
+            ? { ...cursor.position, top: cursorRow, height: cursorLane?.rowHeight ?? 1 }
+            : undefined
         }
         boxes={(viewport) => timelines.boxes(layout?.lanes ?? [], viewport)}
-        tip={async (place) => (await hit(place))?.tip}
+        tip={tip}
+        search={view.value.search}
+        select={view.value.select}
+        isPrimary
         decorate={useCallback(
           (...args) => paintLanes(layout, selected, ...args),
           [layout, `${selected}`],

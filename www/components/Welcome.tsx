@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
-import { openExample } from "../state/intake.ts";
+import { openExample } from "../state/links.ts";
 import { listing } from "../state/plan.ts";
+import { removeAllRules, ruleCount, ruleText } from "../state/rules.ts";
 import { Pickers } from "./Pickers.tsx";
-import { Command } from "./parts.tsx";
+import { Banner, Close, Command } from "./parts.tsx";
+import { RuleEditor } from "./RuleEditor.tsx";
 
 export const RECORD_BUILD =
   'RUSTFLAGS="-Zself-profile=$PWD/profiles -Zself-profile-events=default,args,llvm" cargo +nightly build';
@@ -26,9 +28,34 @@ const RECIPES = [
   ],
 ] as const;
 
+function WaitingRules(): VNode {
+  const count = ruleCount.value;
+  return (
+    <>
+      <Banner tone="info" action={<Close label="Remove the rules" onClick={removeAllRules} />}>
+        {count === 1 ? "1 rule" : `${count} rules`} will apply to the profile that you open.
+      </Banner>
+      <RuleEditor />
+    </>
+  );
+}
+
 export function Welcome(): VNode {
-  if (listing.value?.groups.length)
-    return <p class="hint">Choose a file’s “Show” button to look at it.</p>;
+  // While rules are being typed, their text may be empty for a moment.
+  const hasRules = ruleText.value !== "" || document.activeElement?.matches("textarea");
+  return (
+    <>
+      {hasRules && <WaitingRules />}
+      {listing.value?.groups.length ? (
+        <p class="hint">Choose a file’s “Show” button to look at it.</p>
+      ) : (
+        <DropZone />
+      )}
+    </>
+  );
+}
+
+function DropZone(): VNode {
   return (
     <div class="welcome">
       <section class="drop-zone">
@@ -39,7 +66,12 @@ export function Welcome(): VNode {
         </p>
         <div class="actions">
           <Pickers />
-          <button type="button" class="primary" onClick={openExample}>
+          <button
+            type="button"
+            class="primary"
+            title="Two builds of a small Rust crate, before and after a fix"
+            onClick={openExample}
+          >
             Try an example
           </button>
         </div>

@@ -7,10 +7,10 @@ import { Chart } from "./Chart.tsx";
 import { Controls, SeveralSwitch } from "./Controls.tsx";
 import { Details } from "./Details.tsx";
 import { Export } from "./Export.tsx";
-import { useAsync } from "./hooks.ts";
+import { useAsync, useHold } from "./hooks.ts";
 import { MainTable } from "./MainTable.tsx";
 import { Overview } from "./Overview.tsx";
-import { Facts, Failure, Name, Prose } from "./parts.tsx";
+import { Banner, Facts, Failure, Name, Prose } from "./parts.tsx";
 import { Rules } from "./Rules.tsx";
 import { Search } from "./Search.tsx";
 import { Timeline } from "./Timeline.tsx";
@@ -60,14 +60,12 @@ function Incomplete(): VNode {
   return (
     <>
       {losses.slice(0, MOST_BANNERS).map(({ name, text }) => (
-        <p class="banner" key={name + text}>
-          <span>
-            <strong>{name} is incomplete.</strong> {text}
-          </span>
-        </p>
+        <Banner key={name + text}>
+          <strong>{name} is incomplete.</strong> {text}
+        </Banner>
       ))}
       {losses.length > MOST_BANNERS && (
-        <p class="banner">More files are incomplete: see the list of files.</p>
+        <Banner>More files are incomplete: see the list of files.</Banner>
       )}
     </>
   );
@@ -112,6 +110,7 @@ function Views({ plan }: { plan: Plan }): VNode {
     plan,
     report: await reportOf(plan, plan.query),
   }));
+  useHold(value?.report);
   const headline = value?.report.headline;
   return (
     <>
@@ -165,13 +164,17 @@ function Views({ plan }: { plan: Plan }): VNode {
 export function Workspace({ plan }: { plan: Plan }): VNode {
   return (
     <>
+      {listing.value?.showsExample && (
+        <Banner tone="info">
+          <strong>This is an example:</strong> rustc compiling a small crate, <code>bakery</code>,
+          before and after a fix. Drop a profile of your own at any time.
+        </Banner>
+      )}
       <Incomplete />
       {plan.unmatched.map((text) => (
-        <p class="banner" key={text}>
-          <span>
-            <strong>This choice is not applied.</strong> {text}
-          </span>
-        </p>
+        <Banner key={text}>
+          <strong>This choice is not applied.</strong> {text}
+        </Banner>
       ))}
       {plan.question ? <Question text={plan.question} /> : <Views plan={plan} />}
     </>

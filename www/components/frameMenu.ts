@@ -1,12 +1,8 @@
-import { signal } from "@preact/signals";
-import { attempt } from "../state/messages.ts";
 import type { Plan } from "../state/plan.ts";
-import { addRuleFor, ruleLanguage } from "../state/rules.ts";
-import { step, view } from "../state/view.ts";
+import { addRuleFor, isEditingRules, ruleLanguage } from "../state/rules.ts";
+import { selection, step } from "../state/view.ts";
 import type { Grouping, VerbHelp } from "../wasm/selftime.js";
 import { type MenuItem, openMenu, type Point } from "./Menu.tsx";
-
-export const isEditingRules = signal(false);
 
 export function isMenuKey(event: KeyboardEvent): boolean {
   const isPlainM = event.key === "m" && !event.ctrlKey && !event.metaKey && !event.altKey;
@@ -19,33 +15,24 @@ export function openFrameMenu(
   name: string,
   grouping: Grouping,
   point: Point,
+  first: MenuItem[] = [],
 ): void {
+  const isOffered = ({ verb }: VerbHelp): boolean =>
+    verb === "split-by-key" ? menus.groupings.includes("key") : menus.features.stacks;
   const ruleItem = ({ verb, word, label }: VerbHelp): MenuItem => ({
     label,
     hint: word,
-    run: async () => {
-      await addRuleFor(verb, name);
+    run: () => {
+      addRuleFor(verb, name, verb === "split-by-key" ? selection("") : {});
       if (verb === "rename") isEditingRules.value = true;
     },
   });
-  attempt(async () => {
-    const items: MenuItem[] = [];
-    if (grouping === "name" && menus.features.stacks) {
-      items.push(...(await ruleLanguage()).verbs.map(ruleItem));
-    }
-    if (grouping === "name" && menus.groupings.includes("key")) {
-      items.push({
-        label: "Split by key",
-        run: () => step({ split: [...new Set([...view.value.split, name])], select: "" }),
-      });
-    }
-    if (grouping !== "name") {
-      items.push({
-        label: "Group by name, for rules",
-        run: () => step({ by: "name", select: "", zoom: [] }),
-      });
-    }
-    items.push({ label: "Copy the name", run: () => navigator.clipboard.writeText(name) });
-    openMenu(name, items, point);
-  });
+  const regroup = {
+    label: "Group by name, for rules",
+    run: () => step({ by: "name", ...selection(""), zoom: [] }),
+  };
+  const rules =
+    grouping === "name" ? ruleLanguage().verbs.filter(isOffered).map(ruleItem) : [regroup];
+  const copy = { label: "Copy the name", run: () => navigator.clipboard.writeText(name) };
+  openMenu(name, [...first, ...rules, copy], point);
 }

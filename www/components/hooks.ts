@@ -1,7 +1,8 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isOutdated } from "../state/messages.ts";
 import type { Plan } from "../state/plan.ts";
-import { generation, keyOf, type Report, reportOf } from "../state/reports.ts";
+import { generation, hold, keyOf, type Report, reportOf } from "../state/reports.ts";
 import type { Query } from "../wasm/selftime.js";
 
 export interface Loaded<T> {
@@ -26,7 +27,8 @@ export function useAsync<T>(key: unknown, ask: () => Promise<T> | undefined): Lo
         try {
           setAnswer({ id: asked, value: await current.ask() });
         } catch (error) {
-          if (asked === current.id) setAnswer({ id: asked, error: (error as Error).message });
+          if (asked === current.id && !isOutdated(error))
+            setAnswer({ id: asked, error: (error as Error).message });
         }
       }
       current.isAsking = false;
@@ -36,8 +38,15 @@ export function useAsync<T>(key: unknown, ask: () => Promise<T> | undefined): Lo
   return { ...answer, isPending: answer.id !== id };
 }
 
+/** A report belongs to the component that shows it, and is not freed before that lets go. */
+export function useHold(report: Report | undefined): void {
+  useLayoutEffect(() => report && hold(report.id), [report?.id]);
+}
+
 export function useReport(plan: Plan, query: Query): Loaded<Report> {
-  return useAsync(keyOf(plan, query), () => reportOf(plan, query));
+  const loaded = useAsync(keyOf(plan, query), () => reportOf(plan, query));
+  useHold(loaded.value);
+  return loaded;
 }
 
 /** The inside of an element, in CSS pixels. */

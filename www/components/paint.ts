@@ -5,8 +5,9 @@ import type { Boxes } from "../wasm/selftime.js";
 export const ROW_PX = 19;
 const FONT = '11.5px ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace';
 // As in `Painted`.
-const [MERGED, DIMMED, MARKED, WAITING] = [1, 2, 4, 8];
-const FIELDS = 6;
+const [MERGED, DIMMED, MARKED, HATCHED, DOTTED] = [1, 2, 4, 8, 16];
+const FIELDS = 7;
+const DIMMED_ALPHA = 0.22;
 
 const scheme = matchMedia("(prefers-color-scheme: dark)");
 export const isDark = signal(scheme.matches);
@@ -53,53 +54,90 @@ function fillStyle(colour: number): string {
   return style;
 }
 
-function hatching(context: CanvasRenderingContext2D): CanvasPattern | string {
+const PATTERNS = {
+  hatched: "M0 6L6 0H4.6L0 4.6zM6 6V4.6L4.6 6z",
+  dotted: "M1 1h1.5v1.5H1zM4 4h1.5v1.5H4z",
+};
+
+export function patternOf(flags: number): keyof typeof PATTERNS | undefined {
+  return flags & HATCHED ? "hatched" : flags & DOTTED ? "dotted" : undefined;
+}
+
+function fillWithPattern(
+  context: CanvasRenderingContext2D,
+  area: Path2D,
+  name: keyof typeof PATTERNS,
+): void {
   const tile = Object.assign(document.createElement("canvas"), { width: 6, height: 6 });
   const pen = tile.getContext("2d") as CanvasRenderingContext2D;
-  pen.strokeStyle = ink("ground");
-  pen.stroke(new Path2D("M-1 7L7 -1M-1 1L1 -1M5 7L7 5"));
-  return context.createPattern(tile, "repeat") ?? "transparent";
+  pen.fillStyle = ink("ground");
+  pen.fill(new Path2D(PATTERNS[name]));
+  Object.assign(context, { fillStyle: context.createPattern(tile, "repeat"), globalAlpha: 0.7 });
+  context.fill(area);
+}
+
+function fieldsOf({ packed }: Boxes): Float32Array {
+  return new Float32Array(packed.buffer, packed.byteOffset, packed.length / 4);
 }
 
 export function paintBoxes(
   context: CanvasRenderingContext2D,
-  { packed, labels }: Boxes,
+  boxes: Boxes,
   scrollPx: number,
 ): void {
-  const fields = new Float32Array(packed.buffer, packed.byteOffset, packed.length / 4);
+  const fields = fieldsOf(boxes);
   const snap = (px: number): number => Math.round(px * devicePixelRatio) / devicePixelRatio;
-  const text = ink("text");
-  let hatch: CanvasPattern | string | undefined;
   let colour = -1;
-  const written: [number, number, string, number][] = [];
+  const written: { x: number; y: number; width: number; label: string; flags: number }[] = [];
   const marked = new Path2D();
+  const patterned = new Map<keyof typeof PATTERNS, Path2D>();
   for (let at = 0; at < fields.length; at += FIELDS) {
-    const [left, wide, flags] = [fields[at] ?? 0, fields[at + 1] ?? 0, fields[at + 4] ?? 0];
+    const [left, wide, flags] = [fields[at] ?? 0, fields[at + 1] ?? 0, fields[at + 5] ?? 0];
     const [x, y] = [snap(left), snap((fields[at + 2] ?? 0) * ROW_PX - scrollPx)];
     const width = Math.max(snap(left + wide) - x - (wide > 4 ? 1 : 0), 1 / devicePixelRatio);
-    if (colour !== fields[at + 3]) {
-      colour = fields[at + 3] ?? 0;
+    const height = Math.round((fields[at + 3] ?? 0) * ROW_PX) - 1;
+    if (colour !== fields[at + 4]) {
+      colour = fields[at + 4] ?? 0;
       context.fillStyle = fillStyle(colour);
     }
-    context.globalAlpha = flags & DIMMED ? 0.22 : 1;
+    context.globalAlpha = flags & DIMMED ? DIMMED_ALPHA : 1;
     // Merged boxes are lower, so that they do not pass for one call.
-    const inset = flags & MERGED ? 3 : 0;
-    context.fillRect(x, y + inset, width, ROW_PX - 1 - 2 * inset);
-    if (flags & WAITING) {
-      hatch ??= hatching(context);
-      context.fillStyle = hatch;
-      context.fillRect(x, y, width, ROW_PX - 1);
-      colour = -1;
-    }
-    if (flags & MARKED) marked.rect(x + 0.5, y + 0.5, width - 1, ROW_PX - 2);
-    const label = labels[fields[at + 5] ?? -1];
-    if (label) written.push([x + 4, y + ROW_PX / 2, label, flags & DIMMED ? 0.5 : 1]);
+    const inset = flags & MERGED ? Math.floor(height / 6) : 0;
+    context.fillRect(x, y + inset, width, height - 2 * inset);
+    const pattern = patternOf(flags);
+    if (pattern && !patterned.has(pattern)) patterned.set(pattern, new Path2D());
+    if (pattern) patterned.get(pattern)?.rect(x, y, width, height);
+    if (flags & MARKED) marked.rect(x + 0.5, y + 0.5, width - 1, height - 1);
+    const label = boxes.labels[fields[at + 6] ?? -1];
+    if (label) written.push({ x, y, width, label, flags });
   }
+  for (const [pattern, area] of patterned) fillWithPattern(context, area, pattern);
+  const text = ink("text");
   context.fillStyle = text;
-  for (const [x, y, label, alpha] of written) {
-    context.globalAlpha = alpha;
-    context.fillText(label, x, y);
+  for (const { x, y, width, label, flags } of written) {
+    context.globalAlpha = flags & DIMMED ? 0.5 : 1;
+    // A character from another font can be wider than its columns.
+    context.fillText(label, x + 4, y + ROW_PX / 2, width - 5);
   }
   Object.assign(context, { globalAlpha: 1, strokeStyle: text, lineWidth: 1 });
   context.stroke(marked);
+}
+
+/** Paints all rows within a height. */
+export function paintSmall(
+  context: CanvasRenderingContext2D,
+  boxes: Boxes,
+  heightPx: number,
+): void {
+  const fields = fieldsOf(boxes);
+  let rows = 8;
+  for (let at = 0; at < fields.length; at += FIELDS)
+    rows = Math.max(rows, (fields[at + 2] ?? 0) + 1);
+  const rowPx = heightPx / rows;
+  for (let at = 0; at < fields.length; at += FIELDS) {
+    context.fillStyle = fillStyle(fields[at + 4] ?? 0);
+    context.globalAlpha = (fields[at + 5] ?? 0) & DIMMED ? DIMMED_ALPHA : 1;
+    const top = Math.floor((fields[at + 2] ?? 0) * rowPx);
+    context.fillRect(fields[at] ?? 0, top, fields[at + 1] ?? 0, Math.ceil(rowPx));
+  }
 }

@@ -1,6 +1,26 @@
-import type { Layout, Viewport } from "../wasm/selftime.js";
+import type { Lane, Layout, Viewport } from "../wasm/selftime.js";
 import { type Extent, xPx } from "./BoxCanvas.tsx";
 import { ink, ROW_PX } from "./paint.ts";
+
+const GAP_PX = 5;
+
+/** Beside its spans, on the side that has room, and else over them. */
+function paintLineTitle(
+  context: CanvasRenderingContext2D,
+  viewport: Viewport,
+  lane: Lane,
+  y: number,
+): void {
+  const [left, right] = [xPx(viewport, lane.from), xPx(viewport, lane.to)];
+  if (right < 0 || left > viewport.widthPx) return;
+  const width = context.measureText(lane.title).width;
+  const places = [right + GAP_PX, left - GAP_PX - width];
+  const x =
+    places.find((x) => x >= 0 && x + width <= viewport.widthPx) ?? Math.max(0, left) + GAP_PX;
+  const middle = Math.max(y + (lane.rowHeight * ROW_PX) / 2, y < 0 ? y : 6);
+  context.strokeText(lane.title, x, middle);
+  context.fillText(lane.title, x, middle);
+}
 
 /** Paints the lanes' titles over the timeline's boxes, and veils what is outside the selected range. */
 export function paintLanes(
@@ -21,16 +41,16 @@ export function paintLanes(
     context.globalAlpha = 1;
   }
   const [panel, muted] = [ink("panel"), ink("muted")];
-  for (const { title, top, rows, depth } of layout?.lanes ?? []) {
+  Object.assign(context, { strokeStyle: ink("ground"), lineWidth: 3, lineJoin: "round" });
+  for (const lane of layout?.lanes ?? []) {
+    const { title, top, rows, depth } = lane;
     const y = top * ROW_PX - scrollPx;
-    if (y < -ROW_PX || y > height) continue;
+    if (!lane.hasTitle || y < -ROW_PX || y > height) continue;
     context.fillStyle = panel;
-    context.fillRect(0, y, widthPx, ROW_PX - 1);
+    if (!lane.isLine) context.fillRect(0, y, widthPx, ROW_PX - 1);
     context.fillStyle = muted;
-    context.fillText(
-      rows < depth ? `▸ ${title}   (${depth - rows} more levels)` : `▾ ${title}`,
-      4,
-      y + ROW_PX / 2,
-    );
+    const heading = rows < depth ? `▸ ${title}   (${depth - rows} more levels)` : `▾ ${title}`;
+    if (lane.isLine) paintLineTitle(context, viewport, lane, y);
+    else context.fillText(heading, 4, y + ROW_PX / 2);
   }
 }

@@ -94,3 +94,19 @@ export function Failure({ text }: { text: string }): VNode {
     </p>
   );
 }
+
+interface BannerProps {
+  /** Without one, it is a warning. */
+  tone?: "failure" | "info";
+  action?: VNode;
+  children: ComponentChildren;
+}
+
+export function Banner({ tone, action, children }: BannerProps): VNode {
+  return (
+    <div class={`banner ${tone ?? ""}`} role={tone === "failure" ? "alert" : "status"}>
+      <span>{children}</span>
+      {action}
+    </div>
+  );
+}

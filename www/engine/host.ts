@@ -6,21 +6,20 @@ import { faultText, module } from "./core.ts";
 const OUT_OF_MEMORY =
   "Its worker ran out of memory. Close other files and try again, or use the command line.";
 
-export type OnCrash = (host: Host, cause: string) => void;
-
-/** A call's worker ended before it answered. */
+/** A call's worker ended before it answered. What the call was for is then closed, or asked for anew. */
 export class Ended extends Error {}
 
 /** One worker. wasm memory never shrinks and a busy worker hears nothing, so it is ended, not stopped. */
 export class Host {
   readonly ready: Promise<void>;
+  crashCause?: string;
   readonly #worker = new CoreWorker();
   readonly #core = wrap<Core>(this.#worker);
   readonly #waiting = new Set<(error: Error) => void>();
-  readonly #onCrash: OnCrash;
+  readonly #onCrash: () => void;
   #hasEnded = false;
 
-  constructor(onCrash: OnCrash) {
+  constructor(onCrash: () => void) {
     this.#onCrash = onCrash;
     this.#worker.addEventListener("error", ({ message }) =>
       this.#crash(`Its worker crashed: ${message}`),
@@ -55,7 +54,8 @@ export class Host {
 
   #crash(cause: string): void {
     if (this.#hasEnded) return;
+    this.crashCause = cause;
     this.end(cause);
-    this.#onCrash(this, cause);
+    this.#onCrash();
   }
 }

@@ -1,7 +1,7 @@
 // Asks the profiles that a plan names, each in its own worker.
 import type { Remote } from "comlink";
 import type { Filter, PageMember, PageSides, ProfileStore } from "../wasm/selftime.js";
-import { callWorkerOf } from "./loads.ts";
+import { callWorkerOf } from "./open-files.ts";
 
 export interface Member extends PageMember {
   /** Its symbols, in the form that a worker takes. */

@@ -2,10 +2,12 @@ import { signal } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Viewer } from "../wasm/selftime.js";
 import { EXAMPLES } from "./examples.ts";
-import { Host, type OnCrash } from "./host.ts";
+import { Host } from "./host.ts";
 
-/** Each file has a worker of its own up to here. Beyond, they share. */
-const MOST_STORES = Math.min(16, Math.max(6, navigator.hardwareConcurrency));
+/** Each file of one load has a worker of its own up to here. Beyond, they share. */
+const MOST_PER_LOAD = Math.min(16, Math.max(6, navigator.hardwareConcurrency));
+/** Browsers have address space for about a hundred. Beyond this, a small file joins any worker. */
+const [MOST_STORES, SMALL_BYTES] = [40, 10e6];
 
 /** How much memory a worker touches ahead of need, in MB, and from what size a file is large. */
 const [USUAL_MB, ROOMY_MB, LARGE_BYTES] = [32, 100, 100e6];
@@ -28,11 +30,20 @@ export function viewer<T>(action: (viewer: Remote<Viewer>) => Promise<T>): Promi
   return viewerHost.call((core) => action(core.viewer));
 }
 
-/** Gives files their workers. */
+interface Store {
+  /** The load that all its files came with, if there is one. */
+  load?: object;
+  /** Those of its files. */
+  sizes: number[];
+}
+
+/**
+ * Gives files their workers. Ending a worker is the only way to stop it, so files share one only if
+ * they are loaded, and cancelled, together.
+ */
 export class Pool {
-  /** The sizes of the files that each holds. */
-  readonly #sizes = new Map<Host, number[]>();
-  readonly #onCrash: OnCrash;
+  readonly #stores = new Map<Host, Store>();
+  readonly #onCrash: () => void;
   /** Started ahead of need, so that a drop does not wait for it. */
   #spare: Host | undefined;
   /** The same for a large file. It is there only while a file is on its way. */
@@ -41,7 +52,7 @@ export class Pool {
   /** These have read only files that were no profiles, of which a build's folder has thousands. */
   #unused: Host[] = [];
 
-  constructor(onCrash: OnCrash) {
+  constructor(onCrash: () => void) {
     this.#onCrash = onCrash;
     this.refill();
     void this.#warmUp();
@@ -51,7 +62,7 @@ export class Pool {
   async #warmUp(): Promise<void> {
     try {
       await this.ready;
-      if (this.#sizes.size > 0) return;
+      if (this.#stores.size > 0) return;
       void viewerHost.call((core) => core.touchMemory(4)).catch(() => {});
       this.#warming = new Host(() => {});
       await this.#warming.call((core) => core.warmUp(EXAMPLES.before()));
@@ -66,10 +77,10 @@ export class Pool {
   }
 
   #start(touchedMb = 0): Host {
-    const host = new Host((_, cause) => {
-      this.#sizes.delete(host);
+    const host: Host = new Host(() => {
+      this.#stores.delete(host);
       this.#claim(host);
-      this.#onCrash(host, cause);
+      this.#onCrash();
     });
     host.call((core) => core.touchMemory(touchedMb)).catch(() => {});
     return host;
@@ -85,45 +96,56 @@ export class Pool {
   refill(): void {
     for (const host of [this.#roomy, ...this.#unused.splice(0)]) host?.end();
     this.#roomy = undefined;
-    if (this.#sizes.size < MOST_STORES) this.#spare ??= this.#start(USUAL_MB);
+    if (this.#stores.size < MOST_STORES) this.#spare ??= this.#start(USUAL_MB);
   }
 
   /** The user is dragging or choosing a file, of a size that is not known yet. */
   expect(): void {
-    if (this.#sizes.size < MOST_STORES) this.#roomy ??= this.#start(ROOMY_MB);
+    if (this.#stores.size < MOST_STORES) this.#roomy ??= this.#start(ROOMY_MB);
   }
 
-  /** A worker for a file of `size` bytes, other than the `busy` ones. */
-  take(size: number, busy: Host[]): Host {
+  /** A worker for a file of `size` bytes, among those that are free to read it. */
+  take(load: object, size: number, isFree: (host: Host) => boolean): Host {
     this.#warming?.end();
-    const load = (host: Host): number => this.#sizes.get(host)?.reduce((a, b) => a + b, 0) ?? 0;
-    const idle = [...this.#sizes.keys()].filter((host) => !busy.includes(host));
-    const shared = this.#sizes.size < MOST_STORES ? [] : idle.sort((a, b) => load(a) - load(b));
+    const all = [...this.#stores];
+    const own = all.filter(([, store]) => store.load === load);
+    const isCrowded = all.length >= MOST_STORES && size < SMALL_BYTES;
+    const bytes = ({ sizes }: Store): number => sizes.reduce((a, b) => a + b, 0);
+    const [shared] = (own.length >= MOST_PER_LOAD ? own : isCrowded ? all : [])
+      .filter(([host]) => isFree(host))
+      .sort(([, a], [, b]) => bytes(a) - bytes(b));
     const roomy = size >= LARGE_BYTES ? this.#roomy : undefined;
-    const host = shared[0] ?? roomy ?? this.#unused[0] ?? this.#spare ?? this.#start();
+    const host = shared?.[0] ?? roomy ?? this.#unused[0] ?? this.#spare ?? this.#start();
+    const store = shared?.[1] ?? { load, sizes: [] };
     this.#claim(host);
-    this.#sizes.set(host, [...(this.#sizes.get(host) ?? []), size]);
+    this.#stores.set(host, {
+      load: store.load === load ? load : undefined,
+      sizes: [...store.sizes, size],
+    });
     return host;
   }
 
   /** The worker of a closed file ends, and gives its memory back, unless it holds others. */
   release(host: Host, size: number, isUnused = false): void {
-    const sizes = this.#sizes.get(host);
+    const sizes = this.#stores.get(host)?.sizes;
     sizes?.splice(sizes.indexOf(size), 1);
     if (sizes?.length !== 0) return;
-    this.#sizes.delete(host);
+    this.#stores.delete(host);
     if (isUnused) this.#unused.push(host);
     else host.end();
   }
 
-  end(host: Host): void {
-    this.#sizes.delete(host);
-    host.end();
+  endWorkersOf(load: object): void {
+    for (const [host, store] of this.#stores) {
+      if (store.load !== load) continue;
+      this.#stores.delete(host);
+      host.end();
+    }
   }
 
   /** The wasm memory of all workers. It never shrinks, so this is also their peak. */
   async memoryBytes(): Promise<number> {
-    const hosts = [viewerHost, ...this.#sizes.keys()];
+    const hosts = [viewerHost, ...this.#stores.keys()];
     const sizes = await Promise.all(hosts.map((host) => host.call((core) => core.memoryBytes())));
     return sizes.reduce((a, b) => a + b, 0);
   }

@@ -2,8 +2,8 @@
 import { effect } from "@preact/signals";
 import { type Remote, transfer } from "comlink";
 import type { EntryId, Headline, ProfileStore, Query } from "../wasm/selftime.js";
-import { openFiles } from "./loads.ts";
 import { ask, type Member, type Sides } from "./members.ts";
+import { openFiles } from "./open-files.ts";
 import { viewer, viewerGeneration } from "./pool.ts";
 
 export interface Report {
@@ -13,26 +13,45 @@ export interface Report {
   headline: Headline;
 }
 
+/** How many reports that nobody holds are kept, in case they are wanted again. */
 const KEPT = 12;
 
-/** The most recently used comes last. */
-const cache = new Map<string, { files: number[]; report: Promise<Report> }>();
-let nextId = 0;
-
-function forget(key: string): void {
-  const entry = cache.get(key);
-  cache.delete(key);
-  entry?.report.then(({ id }) => viewer((viewer) => viewer.forget(id))).catch(() => {});
+interface Entry {
+  id: number;
+  files: number[];
+  report: Promise<Report>;
+  holders: number;
 }
+
+/** The most recently used comes last. */
+const cache = new Map<string, Entry>();
+let nextId = 0;
 
 effect(() => {
   void viewerGeneration.value;
   cache.clear();
 });
 
-/** Frees the reports of files that are no longer open. */
-export function forgetClosedReports(): void {
-  for (const [key, { files }] of cache) if (!files.every((id) => openFiles.has(id))) forget(key);
+/** Frees the reports that nobody holds, if they are old or their files have been closed. */
+export function freeReports(): void {
+  const unheld = [...cache].filter(([, { holders }]) => holders === 0);
+  unheld.forEach(([key, { files, report }], at) => {
+    if (at >= unheld.length - KEPT && files.every((id) => openFiles.has(id))) return;
+    cache.delete(key);
+    report.then(({ id }) => viewer((viewer) => viewer.forget(id))).catch(() => {});
+  });
+}
+
+/** Keeps a report for as long as it is on screen. Returns the function that lets go of it. */
+export function hold(id: number): () => void {
+  const found = [...cache].find(([, entry]) => entry.id === id);
+  if (!found) return () => {};
+  const [key, entry] = found;
+  entry.holders++;
+  return () => {
+    entry.holders--;
+    if (cache.get(key) === entry && cache.delete(key)) cache.set(key, entry);
+  };
 }
 
 type Question = (store: Remote<ProfileStore>, id: EntryId, query: Query) => Promise<Uint8Array>;
@@ -73,12 +92,13 @@ export function reportKey(sides: Sides, query: Query): string {
 }
 
 export function report(sides: Sides, query: Query): Promise<Report> {
-  const key = reportKey(sides, query);
+  const [key, id] = [reportKey(sides, query), nextId++];
   const files = [...sides.base, ...sides.change].map((member) => member.id.file);
-  const entry = cache.get(key) ?? { files, report: make(nextId++, sides, query) };
+  const entry = cache.get(key) ?? { id, files, report: make(id, sides, query), holders: 0 };
   cache.delete(key);
   cache.set(key, entry);
-  entry.report.catch(() => cache.get(key) === entry && cache.delete(key));
-  for (const old of [...cache.keys()].slice(0, -KEPT)) forget(old);
+  // Whoever waits for it holds it.
+  entry.report.then(hold(entry.id), () => cache.get(key) === entry && cache.delete(key));
+  freeReports();
   return entry.report;
 }

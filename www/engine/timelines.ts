@@ -57,7 +57,9 @@ export class Timelines {
 
   async boxes(lanes: Lane[], viewport: Viewport): Promise<Boxes[]> {
     const { firstRow, rows } = viewport;
-    const visible = lanes.filter((it) => it.top + it.rows >= firstRow && it.top < firstRow + rows);
+    const visible = lanes.filter(
+      (it) => it.spansTop + it.rows * it.rowHeight > firstRow && it.top < firstRow + rows,
+    );
     const asked = [...Map.groupBy(visible, (lane) => lane.file)].map(([file, lanes]) =>
       this.#ask(file, (store, id, filter) => store.timelineBoxes(id, filter, viewport, lanes)),
     );

@@ -1,13 +1,22 @@
 // What the chart and the timeline ask for.
 import { viewer } from "../engine/pool.ts";
 import { type Target, Timelines } from "../engine/timelines.ts";
-import type { BarInfo, Boxes, ChartView, Locator, Tick, Tip, Viewport } from "../wasm/selftime.js";
+import type {
+  BarInfo,
+  Boxes,
+  ChartOutline,
+  ChartView,
+  Locator,
+  Tick,
+  Tip,
+  Viewport,
+} from "../wasm/selftime.js";
 import type { Plan } from "./plan.ts";
 
 export type { Target };
 
-export function chartRows(chart: ChartView): Promise<number> {
-  return viewer((viewer) => viewer.chartRows(chart));
+export function chartOutline(chart: ChartView, dark: boolean): Promise<ChartOutline> {
+  return viewer((viewer) => viewer.chartOutline(chart, dark));
 }
 
 export function chartBoxes(chart: ChartView, viewport: Viewport): Promise<Boxes> {
@@ -26,8 +35,8 @@ export function chartTip(
   return viewer((viewer) => viewer.chartTip(chart, position, row));
 }
 
-export function chartMatched(chart: ChartView, search: string): Promise<string> {
-  return viewer((viewer) => viewer.chartMatched(chart, search));
+export function chartMatched(chart: ChartView, search: string, rank?: number): Promise<string> {
+  return viewer((viewer) => viewer.chartMatched(chart, search, rank));
 }
 
 export function timelinesOf({ sides, query }: Plan): Timelines {

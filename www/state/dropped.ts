@@ -1,5 +1,5 @@
 // The files of a drop, with those of its folders.
-import type { Picked } from "../engine/loads.ts";
+import type { Picked } from "../engine/open-files.ts";
 
 export function pick(file: File): Picked {
   return { path: file.webkitRelativePath || file.name, file };

@@ -1,7 +1,7 @@
 // The content of each export.
 import { contentOf } from "../engine/content.ts";
-import { callWorkerOf } from "../engine/loads.ts";
 import { ask } from "../engine/members.ts";
+import { callWorkerOf } from "../engine/open-files.ts";
 import { viewer } from "../engine/pool.ts";
 import type { ChartView, TableFormat, TableView, Viewport } from "../wasm/selftime.js";
 import { type Plan, queryFor } from "./plan.ts";

@@ -1,41 +1,50 @@
 // Opens and closes files, and passes the user's choices about them on to the planner.
 import { batch, effect, signal } from "@preact/signals";
+import { Load } from "../engine/loads.ts";
 import {
-  addFile,
   close,
   crashed,
-  importOptions,
-  load,
+  newFile,
   type OpenFile,
   openFiles,
   type Picked,
   pool,
-} from "../engine/loads.ts";
-import { forgetClosedReports } from "../engine/reports.ts";
+} from "../engine/open-files.ts";
+import { freeReports } from "../engine/reports.ts";
 import type { EntryId, ImportOptions, Opening, Planner, ReadFile, Role } from "../wasm/selftime.js";
+import { linked } from "./address.ts";
+import { clearMessage } from "./messages.ts";
 import { listing, plan } from "./plan.ts";
 import { changeInputs, plannerReady } from "./planner.ts";
-import { addRules, adjust, UNSCOPED } from "./view.ts";
+import { addRuleFile, discardDraft } from "./rules.ts";
+import { amend, DEFAULTS, step, UNSCOPED, type View } from "./view.ts";
 
-export { importOptions };
+export const importOptions = signal<ImportOptions>({ deduceSiblingCalls: true, keepGoing: true });
+export const loads = signal<Load[]>([]);
 
-/** The files being read. */
-export const pending = signal<OpenFile[]>([]);
+const OTHER_RECORDING: Partial<View> = { ...UNSCOPED, tab: "" };
 
-function filesWith(ids: Iterable<number>): OpenFile[] {
-  return [...new Set(ids)].flatMap((id) => openFiles.get(id) ?? []);
+/** Changes the sides, as one step with the changes to the view that `change` returns. */
+function changeSides(change: (planner: Planner) => Partial<View> | undefined): void {
+  batch(() => changeInputs((planner) => step({ ...change(planner), ...planner.link() })));
 }
 
 /** Tells the planner of files that have been read, and has the view follow what that changed. */
-function tellPlanner(tell: (planner: Planner) => Opening[], keepsView = false): void {
-  const isFresh = keepsView || !plan.peek();
+function tellPlanner(tell: (planner: Planner) => Opening[], isLink = false): void {
+  const [link, wasShown] = [linked.peek(), Boolean(plan.peek())];
   batch(() =>
     changeInputs((planner) => {
-      for (const { change, rules } of tell(planner)) {
-        rules.forEach(addRules);
-        if (change === "compared") adjust({ thread: "", process: "" });
-        if (change === "replaced" && !isFresh) adjust({ ...UNSCOPED, tab: "" });
+      const countMissing = (): number => planner.missing(link)?.count ?? 0;
+      const [wereMissing, openings] = [countMissing(), tell(planner)];
+      const changes = openings.map(({ change }) => change);
+      // The files that a link waits for get the view that it names.
+      if (isLink || countMissing() < wereMissing) planner.follow(link);
+      else if (changes.some((change) => change !== "unchanged")) {
+        const scope = changes.includes("replaced") ? OTHER_RECORDING : { thread: "", process: "" };
+        if (wasShown) step({ ...scope, ...planner.link() });
+        else amend(planner.link());
       }
+      for (const file of openings.flatMap(({ rules }) => rules)) addRuleFile(file, isLink);
     }),
   );
 }
@@ -49,43 +58,57 @@ effect(() => {
   if (lost.length > 0) queueMicrotask(() => tellReadAgain(lost));
 });
 
-/** Reads files under the progress bar. `done` gets those that were not cancelled. */
-async function readAll(files: OpenFile[], done: (read: OpenFile[]) => void): Promise<void> {
-  pending.value = [...pending.value, ...files];
-  await Promise.all([plannerReady, ...files.map(load)]);
-  // After the first table, so that starting a worker does not delay it.
-  setTimeout(() => pool.refill(), 500);
-  const finished = new Set(files);
-  batch(() => {
-    pending.value = pending.value.filter((file) => !finished.has(file));
-    done(files.filter(({ id }) => openFiles.has(id)));
-  });
+/** Reads files under the progress bar. `done` is not called after Cancel. */
+async function read(
+  load: Load,
+  find: () => Promise<OpenFile[]>,
+  options: ImportOptions,
+  done: (files: OpenFile[]) => void,
+): Promise<void> {
+  loads.value = [...loads.peek(), load];
+  try {
+    const [found] = await Promise.all([find(), plannerReady]);
+    const files = await load.read(found, options);
+    if (!load.signal.aborted) done(files);
+  } catch (error) {
+    if (!load.signal.aborted) throw error;
+  } finally {
+    loads.value = loads.peek().filter((it) => it !== load);
+    // After the first table, so that starting a worker does not delay it.
+    setTimeout(() => pool.refill(), 500);
+  }
 }
 
 /** Opens what was given together. */
-export function open(picked: Picked[]): Promise<void> {
-  const files = picked.map(addFile);
-  const describe = ({ id, path, side, isExample, file, described }: OpenFile): ReadFile => ({
-    id,
-    batch: files[0]?.id ?? id,
-    path,
-    isFound: path !== file.name,
-    isExample,
-    side,
-    size: file.size,
-    modifiedMs: file.lastModified,
-    described,
+export function open(load: Load, picked: Promise<Picked[]> | Picked[]): Promise<void> {
+  clearMessage();
+  const find = async (): Promise<OpenFile[]> => (await picked).map(newFile);
+  return read(load, find, importOptions.peek(), (files) => {
+    const describe = ({ id, path, url, side, isExample, file, described }: OpenFile): ReadFile => ({
+      ...{ id, path, url, side, isExample, described },
+      batch: files[0]?.id ?? id,
+      isFound: !url && path !== file.name,
+      size: file.size,
+      modifiedMs: file.lastModified,
+    });
+    const isLink = files.some(({ url }) => url);
+    tellPlanner((planner) => [planner.open(files.map(describe))], isLink);
   });
-  // A link brings its own view.
-  const isLink = picked.some(({ side }) => side);
-  return readAll(files, (read) =>
-    tellPlanner((planner) => [planner.open(read.map(describe))], isLink),
-  );
 }
 
-/** Reads files again. Their profiles keep their roles. */
-export function reopen(ids: EntryId[]): Promise<void> {
-  return readAll(filesWith(ids.map(({ file }) => file)), tellReadAgain);
+/** Reads files again, with some other options. Their profiles keep their roles. */
+export function reopen(ids: EntryId[], changes: Partial<ImportOptions> = {}): Promise<void> {
+  const files = [...new Set(ids.map(({ file }) => file))].flatMap((id) => openFiles.get(id) ?? []);
+  const options = { ...importOptions.peek(), ...changes };
+  return read(
+    new Load(),
+    async () => files,
+    options,
+    (read) => {
+      importOptions.value = options;
+      tellReadAgain(read);
+    },
+  );
 }
 
 /** Reads the logs again with other options, and `also` a file that the old ones refused. */
@@ -93,58 +116,65 @@ export function setImportOptions(
   changes: Partial<ImportOptions>,
   also: EntryId[] = [],
 ): Promise<void> {
-  importOptions.value = { ...importOptions.value, ...changes };
   const profiles = listing.value?.groups.flatMap((group) => group.profiles) ?? [];
-  return reopen([...also, ...profiles.filter((it) => it.needsSymbols).map(({ id }) => id)]);
+  const logs = profiles.filter((it) => it.needsSymbols).map(({ id }) => id);
+  return reopen([...also, ...logs], changes);
 }
 
-function closeFiles(files: OpenFile[]): void {
-  const evicted = close(files);
-  pending.value = pending.value.filter(({ id }) => openFiles.has(id));
-  forgetClosedReports();
-  const readAgain = () => tellReadAgain(evicted.filter(({ id }) => openFiles.has(id)));
-  if (evicted.length > 0) void Promise.all(evicted.map(load)).then(readAgain);
+export function cancel(cancelled: Load[]): void {
+  for (const load of cancelled) load.cancel();
+  loads.value = loads.peek().filter((load) => !cancelled.includes(load));
 }
 
-function changeAndClose(change: (planner: Planner) => Iterable<number>): void {
-  const wasShown = Boolean(plan.peek());
-  batch(() => {
-    changeInputs((planner) => closeFiles(filesWith(change(planner))));
-    if (wasShown && !plan.peek()) adjust({ ...UNSCOPED, tab: "" });
-  });
+function unload(ids: Iterable<number>): void {
+  close(ids);
+  freeReports();
+}
+
+/** Closes some files as a whole, and leaves the view as it is. */
+export function closeFiles(isClosed: (file: OpenFile) => boolean): void {
+  const ids = Uint32Array.from([...openFiles.values()].filter(isClosed), ({ id }) => id);
+  if (ids.length > 0) changeInputs((planner) => unload(planner.closeFiles(ids)));
 }
 
 export function closeEntries(ids: EntryId[]): void {
-  changeAndClose((planner) => planner.close(ids));
+  changeSides((planner) => {
+    const shown = (): string | undefined => planner.plan({})?.sides.key;
+    const wasShown = shown();
+    unload(planner.close(ids));
+    return wasShown && !shown() ? OTHER_RECORDING : {};
+  });
 }
 
-/** The planner does not know the files that are still being read for the first time. */
-function closeWhole(ids: number[]): void {
-  changeAndClose((planner) => [...ids, ...planner.closeFiles(Uint32Array.from(ids))]);
-}
-
+/** Leaves the page as it started. */
 export function closeAll(): void {
-  closeWhole([...openFiles.keys()]);
-}
-
-export function cancel(): void {
-  closeWhole(pending.value.map(({ id }) => id));
+  batch(() => {
+    cancel(loads.peek());
+    closeFiles(() => true);
+    discardDraft();
+    step(DEFAULTS);
+  });
 }
 
 /** Gives some profiles a role, or none. With `alone`, any others lose it. */
 export function assign(ids: EntryId[], role: Role | undefined, alone: boolean): void {
-  changeInputs((planner) => planner.assign(ids, role, alone));
+  changeSides((planner) => void planner.assign(ids, role, alone));
 }
 
 export function showOnly(ids: EntryId[]): void {
-  batch(() => {
-    changeInputs((planner) => planner.showOnly(ids));
-    adjust({ ...UNSCOPED, tab: "" });
+  changeSides((planner) => {
+    planner.showOnly(ids);
+    return OTHER_RECORDING;
   });
 }
 
 export function swap(): void {
-  changeInputs((planner) => planner.swap());
+  changeSides((planner) => void planner.swap());
+}
+
+/** Gives up on what the address names, and makes it name what is open. */
+export function keepOpenFiles(): void {
+  changeSides(() => ({}));
 }
 
 export function chooseSymbols(profile: EntryId, symbols: EntryId | undefined): void {

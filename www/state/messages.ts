@@ -1,13 +1,30 @@
 import { signal } from "@preact/signals";
 import { Ended } from "../engine/host.ts";
 
-/** What went wrong with the user's last action. */
-export const message = signal("");
+/** What came of the user's last action, if the screen does not show it. The next action clears it. */
+export const message = signal<{ text: string; isFailure: boolean } | undefined>(undefined);
+
+export function tell(text: string): void {
+  message.value = { text, isFailure: false };
+}
+
+export function tellFailure(text: string): void {
+  message.value = { text, isFailure: true };
+}
+
+export function clearMessage(): void {
+  message.value = undefined;
+}
+
+/** Whether a question failed only because what it was about has been closed or replaced. */
+export function isOutdated(error: unknown): boolean {
+  return error instanceof Ended;
+}
 
 /** Runs an action that nothing waits for, and shows why it failed if it does. */
 export function attempt(action: () => Promise<unknown>): void {
   action().catch((error: Error) => {
-    if (!(error instanceof Ended)) message.value = error.message;
+    if (!isOutdated(error)) tellFailure(error.message);
   });
 }
 

@@ -1,7 +1,7 @@
 // What the planner says of the open files and the view, as values that the page follows.
 import { computed } from "@preact/signals";
-import { openFiles } from "../engine/loads.ts";
 import type { Member, Sides } from "../engine/members.ts";
+import { openFiles } from "../engine/open-files.ts";
 import type { Listing, PageMember, PagePlan, Query, Wanted } from "../wasm/selftime.js";
 import { planner } from "./planner.ts";
 import { view } from "./view.ts";
@@ -12,8 +12,12 @@ export interface Plan extends PagePlan {
 
 /** As text, so that a selection makes no new plan. Nor does a search, unless it has pooled keys to reach. */
 const wanted = computed((): string => {
-  const { search, sort, select, zoom, inverted, selfColours, base, change, ...rest } = view.value;
-  return JSON.stringify({ ...rest, search: rest.by === "key" ? search : "" } satisfies Wanted);
+  const { tab, by, as, crate, thread, process, event, from, to, rules, search } = view.value;
+  const { normalize, wholeKeys, recursive } = view.value;
+  return JSON.stringify({
+    ...{ tab, by, as, crate, thread, process, event, from, to, rules },
+    ...{ normalize, wholeKeys, recursive, search: by === "key" ? search : "" },
+  } satisfies Required<Wanted>);
 });
 
 const wantedForListing = computed(() => JSON.stringify({ as: view.value.as, tab: view.value.tab }));

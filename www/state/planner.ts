@@ -2,16 +2,14 @@
 import { signal } from "@preact/signals";
 import { startPlanner } from "../engine/core.ts";
 import type { Planner } from "../wasm/selftime.js";
-import { message } from "./messages.ts";
+import { tellFailure } from "./messages.ts";
 
 /** It is changed in place, so each change wraps it anew. */
 const current = signal<{ planner?: Planner }>({});
 
-export const plannerReady: Promise<void> = startPlanner((text) => (message.value = text)).then(
-  (planner) => {
-    current.value = { planner };
-  },
-);
+export const plannerReady: Promise<void> = startPlanner(tellFailure).then((planner) => {
+  current.value = { planner };
+});
 
 /** For a computed value, which then follows every change. */
 export function planner(): Planner | undefined {

@@ -1,11 +1,11 @@
 // What the views ask of a report.
 import { ask } from "../engine/members.ts";
 import { viewer, viewerGeneration } from "../engine/pool.ts";
-import { type Report, report, reportKey } from "../engine/reports.ts";
+import { hold, type Report, report, reportKey } from "../engine/reports.ts";
 import type { Histogram, Overview, Query, ShownRow, TableView, Window } from "../wasm/selftime.js";
 import type { Plan } from "./plan.ts";
 
-export type { Report };
+export { hold, type Report };
 
 /** When it changes, every answer has to be asked for again. */
 export const generation = viewerGeneration;

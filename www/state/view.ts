@@ -1,11 +1,12 @@
 // What is being looked at. It lives in the URL's fragment, by name, so that Back undoes a step and
 // a link shows the same view of another recording.
 import { signal } from "@preact/signals";
+import { clearMessage, tellFailure } from "./messages.ts";
 
 /** The link format. A later one has to go on reading this. */
 const VERSION = "1";
 
-const DEFAULTS = {
+export const DEFAULTS = {
   tab: "",
   by: "name",
   rules: "",
@@ -13,6 +14,8 @@ const DEFAULTS = {
   /** A column, with `-` in front if descending. */
   sort: "",
   select: "",
+  /** Which of the chart's boxes of that name: its row, a comma, and a fraction of the width. */
+  box: "",
   thread: "",
   process: "",
   event: "",
@@ -25,6 +28,9 @@ const DEFAULTS = {
   as: "",
   /** The path to the chart's widest box. */
   zoom: [] as string[],
+  /** The stretch of the timeline that is on screen: two times, with a comma between. */
+  window: "",
+  /** Names to split by key. They become rules. */
   split: [] as string[],
   inverted: false,
   selfColours: false,
@@ -34,6 +40,9 @@ const DEFAULTS = {
   /** Files of the page's own origin to open. */
   base: [] as string[],
   change: [] as string[],
+  /** What is on each side, where those do not say it. */
+  baseFile: [] as string[],
+  changeFile: [] as string[],
 };
 
 export type View = typeof DEFAULTS;
@@ -42,6 +51,7 @@ export type View = typeof DEFAULTS;
 const SCOPED: (keyof View)[] = [
   "by",
   "select",
+  "box",
   "thread",
   "process",
   "event",
@@ -50,6 +60,7 @@ const SCOPED: (keyof View)[] = [
   "crate",
   "as",
   "zoom",
+  "window",
 ];
 
 export const UNSCOPED: Partial<View> = Object.fromEntries(
@@ -58,6 +69,13 @@ export const UNSCOPED: Partial<View> = Object.fromEntries(
 
 function read(): View {
   const parameters = new URLSearchParams(location.hash.slice(1));
+  const version = parameters.get("v") ?? VERSION;
+  if (version !== VERSION) {
+    tellFailure(
+      `This link is in format ${version}, and this page reads format ${VERSION}. Open it with a newer selftime.`,
+    );
+    return DEFAULTS;
+  }
   const fields = Object.entries(DEFAULTS).map(([key, fallback]) => {
     if (Array.isArray(fallback)) return [key, parameters.getAll(key)];
     if (typeof fallback === "boolean") return [key, parameters.get(key) === "1"];
@@ -68,7 +86,7 @@ function read(): View {
 
 function address(): string {
   const parameters = new URLSearchParams();
-  for (const [key, value] of Object.entries(view.value)) {
+  for (const [key, value] of Object.entries(view.peek())) {
     if (Array.isArray(value)) for (const item of value) parameters.append(key, item);
     else if (value !== DEFAULTS[key as keyof View])
       parameters.set(key, value === true ? "1" : `${value}`);
@@ -79,35 +97,57 @@ function address(): string {
 
 export const view = signal<View>(read());
 
-let adjusting: number | undefined;
+/** Browsers limit how often the URL may change. */
+const AMEND_EVERY_MS = 350;
+let pause: number | undefined;
+let isSaved = true;
+/** The fields that the last step changed, if more such changes belong to it. */
+let gesture: string | undefined;
 
-function saveAdjustment(): void {
-  if (adjusting === undefined) return;
-  clearTimeout(adjusting);
-  adjusting = undefined;
-  history.replaceState(null, "", address());
+function save(): void {
+  if (!isSaved) history.replaceState(null, "", address());
+  isSaved = true;
+}
+
+function saveAndPause(): void {
+  pause = isSaved ? undefined : window.setTimeout(saveAndPause, AMEND_EVERY_MS);
+  save();
 }
 
 addEventListener("popstate", () => {
-  clearTimeout(adjusting);
-  adjusting = undefined;
+  [isSaved, gesture] = [true, undefined];
+  clearMessage();
   view.value = read();
 });
 
 /** Takes a step that Back undoes. */
 export function step(changes: Partial<View>): void {
-  saveAdjustment();
-  view.value = { ...view.value, ...changes };
-  if (address() !== location.href) history.pushState(null, "", address());
+  save();
+  clearMessage();
+  const before = address();
+  view.value = { ...view.peek(), ...changes };
+  if (address() === before) return;
+  gesture = undefined;
+  history.pushState(null, "", address());
 }
 
-/** Changes the view without a step. Browsers limit how often the URL may change, so that waits. */
+/** Changes the view, as part of the last step. */
+export function amend(changes: Partial<View>): void {
+  const before = address();
+  view.value = { ...view.peek(), ...changes };
+  isSaved &&= address() === before;
+  if (pause === undefined) saveAndPause();
+}
+
+/** A run of such changes to the same fields, as in typing or panning, is one step. */
 export function adjust(changes: Partial<View>): void {
-  view.value = { ...view.value, ...changes };
-  clearTimeout(adjusting);
-  adjusting = window.setTimeout(saveAdjustment, 250);
+  const [fields, before] = [Object.keys(changes).join(), address()];
+  if (fields === gesture) amend(changes);
+  else step(changes);
+  if (address() !== before) gesture = fields;
 }
 
-export function addRules(text: string): void {
-  step({ rules: [view.value.rules.trimEnd(), text.trimEnd()].filter(Boolean).join("\n") });
+/** The fields that select a name, in no particular box. */
+export function selection(name: string): Partial<View> {
+  return { select: name, box: "" };
 }

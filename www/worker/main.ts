@@ -55,13 +55,13 @@ export class Core {
     name: string,
     file: Content,
     options: ImportOptions,
-    onProgress: (bytes: number) => void,
+    onProgress?: (bytes: number) => void,
   ): Promise<Loaded> {
     let reportAt = performance.now() + PROGRESS_EVERY_MS;
     const progress = (bytes: number): void => {
       if (performance.now() < reportAt) return;
       reportAt = performance.now() + PROGRESS_EVERY_MS;
-      onProgress(bytes);
+      onProgress?.(bytes);
     };
     let loaded: Loaded | undefined;
     let position = 0;

@@ -19,6 +19,7 @@ const FILE = {
   isFound: false,
   isExample: false,
   side: undefined,
+  url: undefined,
   size: 0,
   modifiedMs: undefined,
 };
@@ -98,6 +99,6 @@ export async function warmUp(store: ProfileStore, viewer: Viewer, example: Blob)
   const diff = sidesOf("base", "change");
   for (let time = 0; time < 8; time++) {
     viewer.add(0, { stacks: true }, diff, [stacks], [stacks]);
-    viewer.chartRows({ report: 0, style: { inverted: false, bySelf: false } });
+    viewer.chartOutline({ report: 0, kind: "upright", bySelf: false }, false);
   }
 }

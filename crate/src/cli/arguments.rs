@@ -86,7 +86,7 @@ pub enum Command {
         /// Colour a diff by the change in self weight, not in total
         #[arg(long)]
         by_self: bool,
-        #[arg(long, value_name = "PIXELS", default_value_t = 1200, value_parser = clap::value_parser!(u32).range(100..=100_000))]
+        #[arg(long, value_name = "PIXELS", default_value_t = crate::export::svg::WIDTH_PX, value_parser = clap::value_parser!(u32).range(100..=100_000))]
         width: u32,
         #[command(flatten)]
         stacks: Stacks,

@@ -62,7 +62,7 @@ pub fn run(command: Command) -> Result<Status> {
         }
         Command::Chart { inverted, by_self, width, stacks } => {
             with_stacks(&stacks, Product::Other, |report, out| {
-                let icicle = &mut Icicle::new(Rc::new(report), inverted);
+                let icicle = &mut Icicle::of(Rc::new(report), inverted);
                 Ok(out.write_all(
                     svg::render(icicle, &svg::whole_chart(width.into()), by_self)?.as_bytes(),
                 )?)

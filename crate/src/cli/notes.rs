@@ -32,7 +32,7 @@ pub fn tell_profiles(listing: &Listing) {
                 continue;
             }
             profile.losses.iter().for_each(|text| say("incomplete", text));
-            profile.remarks.iter().for_each(|text| say("note", text));
+            profile.warnings.iter().chain(&profile.remarks).for_each(|text| say("note", text));
             if profile.needs_symbols && profile.symbols.is_none() {
                 say(
                     "note",

@@ -15,7 +15,7 @@ pub struct Rows {
     /// With `--by key`: do not shorten keys to their point
     #[arg(long)]
     pub whole_keys: bool,
-    /// Only the first N rows
+    /// Only the first N rows [default: all; in Markdown, 20]
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
     #[arg(long, value_enum, default_value_t)]

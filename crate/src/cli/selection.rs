@@ -4,7 +4,7 @@ use super::files;
 use super::options::{Common, Moment, Rows};
 use crate::error::{Result, fail};
 use crate::inputs::{Filter, Selection, Tab, Traits};
-use crate::rules::{PRESETS, Rules};
+use crate::rules::{PRESETS, Rules, with_rules};
 use indicatif::ProgressBar;
 use std::path::Path;
 
@@ -17,9 +17,10 @@ fn read_rules(path: &Path) -> Result<String> {
 pub fn selection(common: &Common, tab: Tab) -> Result<Selection> {
     let presets =
         common.preset.iter().filter_map(|name| PRESETS.iter().find(|preset| preset.name == name));
-    let mut rules: Vec<String> = presets.map(|preset| preset.text.to_owned()).collect();
+    let mut rules = presets.fold(String::new(), |rules, preset| with_rules(&rules, preset.text));
     for path in &common.rules {
-        rules.push(read_rules(path).map_err(|error| error.in_file(&files::name(path)))?);
+        let added = read_rules(path).map_err(|error| error.in_file(&files::name(path)))?;
+        rules = with_rules(&rules, &added);
     }
     let [from, to] = [common.from, common.to]
         .map(|moment| moment.map(|(Moment::Nanoseconds(value) | Moment::Number(value))| value));
@@ -34,7 +35,7 @@ pub fn selection(common: &Common, tab: Tab) -> Result<Selection> {
         to,
         build_started_us: None,
         split: common.split.clone(),
-        rules: rules.join("\n"),
+        rules,
     };
     Ok(Selection { tab: Some(tab), filter, several: common.several, ..Selection::default() })
 }

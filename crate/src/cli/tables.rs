@@ -29,6 +29,9 @@ pub fn write_table(
         headline.remarks.retain(|remark| remark != POOLED_REMARK);
     }
     table.order.truncate(top.unwrap_or(usize::MAX));
+    if top.is_none() && format == TableFormat::Markdown {
+        headline.remarks.extend(table::keep_rows_to_paste(&mut table));
+    }
     if !format.is_for_people() {
         tell_remarks(&headline);
     }

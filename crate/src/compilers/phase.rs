@@ -4,7 +4,7 @@ use crate::profile::{Id, NodeId};
 
 macro_rules! phases {
     ($($phase:ident $title:literal $cause:literal $help:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         pub enum Phase { $($phase),* }
 
         impl Phase {

@@ -51,7 +51,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let root = report.traits().compiler().folded_root;
     let is_gap = |node: NodeId| {
         root.is_some()
-            && report.stacks.kinds[node.index()] == FrameKind::Gap
+            && report.stacks.traits[node.index()].kind == FrameKind::Gap
             && tree.parent(node) == NodeId::ROOT
     };
     for &gap in children.of(NodeId::ROOT).iter().filter(|&&node| is_gap(node) && has_weight(node)) {

@@ -1,10 +1,11 @@
 use super::escape::{inert, printable};
-use crate::profile::{shorten, without_home};
+use crate::profile::{counted, shorten, without_home};
 use crate::report::gate::Verdict;
 use crate::views::Headline;
 use crate::views::tables::{Cell, Column, Table};
 use serde::Deserialize;
 use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -20,6 +21,24 @@ pub enum TableFormat {
 
 /// One long name must not push every other row's figures off the screen.
 const TEXT_WIDTH: usize = 100;
+
+/// About what a reader of a pull request takes in.
+const MARKDOWN_ROWS: usize = 20;
+
+/// Cuts a table to the rows worth pasting: the first few, and in a diff none that stayed the same.
+/// Returns a remark that says so, if any were cut.
+pub fn keep_rows_to_paste(table: &mut Table) -> Option<String> {
+    let changes: Vec<&Column> = table.columns.iter().filter(|column| column.is_signed).collect();
+    let is_news = |row: &usize| {
+        changes.is_empty() || changes.iter().any(|column| column.cells[*row].number() != 0.0)
+    };
+    let kept: Vec<usize> =
+        table.order.iter().copied().filter(is_news).take(MARKDOWN_ROWS).collect();
+    let (shown, all) = (kept.len(), std::mem::replace(&mut table.order, kept).len());
+    let rest =
+        if shown < MARKDOWN_ROWS { "The others did not change." } else { "CSV has them all." };
+    (shown < all).then(|| format!("Showing {shown} of {}. {rest}", counted(all, "row")))
+}
 
 /// Writes the table's rows in their current order.
 pub fn write(table: &Table, format: TableFormat, out: &mut dyn Write) -> io::Result<()> {
@@ -107,13 +126,13 @@ fn text(table: &Table, out: &mut dyn Write) -> io::Result<()> {
             })
             .map(|text| shorten(&printable(&text), TEXT_WIDTH).into_owned())
             .collect();
-        (texts.iter().map(|text| text.chars().count()).max().unwrap_or(0), column.is_text(), texts)
+        (texts.iter().map(|text| text.width()).max().unwrap_or(0), column.is_text(), texts)
     };
     let columns: Vec<_> = table.columns_for_people().into_iter().map(pad).collect();
     for row in 0..=table.order.len() {
-        let cell = |(width, is_text, texts): &(usize, bool, Vec<String>)| match is_text {
-            true => format!("{:<width$}", texts[row]),
-            false => format!("{:>width$}", texts[row]),
+        let cell = |(width, is_text, texts): &(usize, bool, Vec<String>)| {
+            let (text, gap) = (&texts[row], " ".repeat(width - texts[row].width()));
+            if *is_text { format!("{text}{gap}") } else { format!("{gap}{text}") }
         };
         writeln!(out, "{}", columns.iter().map(cell).collect::<Vec<_>>().join("  ").trim_end())?;
     }

@@ -43,7 +43,7 @@ impl<'a> Head<'a> {
             [0].into_iter().chain(line_starts).find(|&at| is_text && starts_as_json(&bytes[at..]));
         let text = if is_text && json_start != Some(0) { bytes } else { &[] };
         let lines = whole_lines(text, bytes.len() < HEAD_BYTES)
-            .split(|&byte| byte == b'\n')
+            .split(|byte| b"\n\r".contains(byte))
             .map(<[u8]>::trim_ascii_end)
             .filter(|line| !line.is_empty() && !is_comment(line));
         Self { bytes, json_start, lines: lines.take(200).collect(), is_text }

@@ -50,7 +50,8 @@ fn not_compiled([base, change]: &[Counted; 2], parts: &[Parts; 2]) -> Option<Str
 
 fn of_profile(profile: &OpenProfile) -> Vec<String> {
     let (name, notices) = (profile.name, profile.outline.notices.iter());
-    let losses = notices.filter(|notice| notice.kind != NoticeKind::Remark);
+    let losses = notices
+        .filter(|notice| matches!(notice.kind, NoticeKind::Skipped | NoticeKind::Incomplete));
     let unended = "Its last line has no line feed, so it may be cut short.";
     let texts = (losses.filter_map(|notice| notice.text.lines().next()))
         .chain(profile.outline.origin.is_unended.then_some(unended));

@@ -85,6 +85,8 @@ pub struct OpenedFile {
     pub is_example: bool,
     /// The side that the user named for it.
     pub side: Option<Role>,
+    /// Where a link had it fetched from.
+    pub url: Option<String>,
     pub size: u64,
     /// In milliseconds since 1970.
     pub modified_ms: Option<u64>,

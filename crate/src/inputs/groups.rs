@@ -6,7 +6,7 @@ use super::files::{OpenProfile, group_by, ids};
 use super::incremental::split_incremental;
 use super::paths::{common_folder, folder, named_role, without_final_separator};
 use super::roles::{EntryId, Role};
-use crate::profile::counted;
+use crate::profile::grouped;
 use crate::profile::path::{components, file_name};
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +28,9 @@ impl Group {
             ([only], Some(Role::Base)) => format!("{} (before)", only.name),
             ([only], Some(Role::Change)) => format!("{} (after)", only.name),
             ([only], None) => only.name.to_owned(),
-            _ if folder.is_empty() => counted(profiles.len(), "file"),
+            ([first, rest @ ..], _) if folder.is_empty() => {
+                format!("{} and {} more", first.name, grouped(rest.len()))
+            }
             _ => folder.to_owned(),
         };
         Self { title, members: ids(profiles), is_half: false, note: None }

@@ -3,12 +3,12 @@
 use super::counted::{LeftOut, counted_sides};
 use super::files::{Described, OpenEntry, OpenProfile, group_by};
 use super::open_files::Inputs;
-use super::paths::common_folder;
 use super::roles::{EntryId, Role};
 use super::selection::Several;
+use super::short_names::short_names;
 use super::symbols::Pairing;
 use crate::error::{Error, ErrorKind};
-use crate::profile::{Notice, NoticeKind, counted};
+use crate::profile::{NoticeKind, counted};
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -25,6 +25,9 @@ pub struct ListedProfile {
     pub left_out: Option<String>,
     /// It was named, and its work is missing from the total.
     pub is_loss: bool,
+    /// What may make its figures or names wrong.
+    pub warnings: Vec<String>,
+    /// What is true of most files of its kind.
     pub remarks: Vec<String>,
     /// What the recording has lost, if anything.
     pub losses: Vec<String>,
@@ -89,6 +92,7 @@ pub struct Listing {
     /// `3 other files left out`
     pub others_title: String,
     pub is_diff: bool,
+    pub shows_example: bool,
 }
 
 impl Listing {
@@ -109,30 +113,31 @@ impl Inputs {
         let left_out: HashMap<EntryId, &LeftOut> =
             sides.iter().flat_map(|side| &side.left_out).map(|it| (it.id, it)).collect();
         let mut listing = Listing { is_diff: !sides[0].profiles.is_empty(), ..Listing::default() };
+        listing.shows_example = self.shown().iter().flatten().any(|it| it.entry.file.is_example);
         for group in &self.groups {
             let members = self.profiles(&group.members);
-            let root = common_folder(members.iter().map(|it| it.name)).len();
-            let listed = |profile: &OpenProfile| {
-                let (losses, remarks): (Vec<_>, Vec<_>) = pairing
-                    .notices(profile)
-                    .into_iter()
-                    .partition(|it| it.kind == NoticeKind::Incomplete);
-                let texts =
-                    |notices: Vec<Notice>| notices.into_iter().map(|notice| notice.text).collect();
+            let listed = |(profile, short_name): (&OpenProfile, &str)| {
+                let notices = pairing.notices(profile);
+                let texts = |kinds: &[NoticeKind]| {
+                    let of_kinds = notices.iter().filter(|notice| kinds.contains(&notice.kind));
+                    of_kinds.map(|notice| notice.text.clone()).collect()
+                };
                 ListedProfile {
                     id: profile.id,
                     name: profile.name.to_owned(),
-                    short_name: profile.name[root..].to_owned(),
+                    short_name: short_name.to_owned(),
                     role: self.roles.shown().get(&profile.id).copied(),
                     left_out: left_out.get(&profile.id).map(|it| it.reason.clone()),
                     is_loss: left_out.get(&profile.id).is_some_and(|it| it.is_loss),
-                    remarks: texts(remarks),
-                    losses: texts(losses),
+                    warnings: texts(&[NoticeKind::Remark, NoticeKind::Skipped]),
+                    remarks: texts(&[NoticeKind::Routine]),
+                    losses: texts(&[NoticeKind::Incomplete]),
                     needs_symbols: profile.outline.traits.needs_symbols,
                     symbols: pairing.symbols_of(profile).map(|map| map.id),
                 }
             };
-            let profiles: Vec<ListedProfile> = members.iter().map(listed).collect();
+            let profiles: Vec<ListedProfile> =
+                members.iter().zip(short_names(&members)).map(listed).collect();
             let Some(first) = profiles.first() else { continue };
             listing.groups.push(ListedGroup {
                 title: group.title.clone(),

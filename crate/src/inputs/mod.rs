@@ -12,6 +12,7 @@ mod events;
 mod files;
 mod groups;
 mod incremental;
+mod link;
 mod listing;
 mod open_files;
 mod other_files;
@@ -21,6 +22,7 @@ mod plan;
 mod query;
 mod roles;
 mod selection;
+mod short_names;
 mod sides;
 mod symbols;
 #[cfg(test)]
@@ -30,6 +32,7 @@ mod titles;
 mod views;
 
 pub use files::{Described, Description, OpenedFile, describe, importer};
+pub use link::{LinkedFiles, Missing};
 pub use listing::Listing;
 pub use open_files::{Inputs, Opening};
 pub use outline::{Evidence, Outline, Traits};

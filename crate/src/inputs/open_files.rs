@@ -12,9 +12,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Inputs {
-    files: BTreeMap<u32, OpenedFile>,
+    pub(super) files: BTreeMap<u32, OpenedFile>,
     /// The closed entries of files that are still open.
-    closed: BTreeSet<EntryId>,
+    pub(super) closed: BTreeSet<EntryId>,
     /// With the reason for each.
     pub(super) other_files: BTreeMap<EntryId, String>,
     pub(super) groups: Vec<Group>,
@@ -39,8 +39,14 @@ pub enum SideChange {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Opening {
     pub change: SideChange,
-    /// The text of each rule file.
-    pub rules: Vec<String>,
+    pub rules: Vec<RuleFile>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct RuleFile {
+    pub name: String,
+    pub text: String,
 }
 
 fn roles_of(base: &[EntryId], change: &[EntryId]) -> Roles {
@@ -89,7 +95,9 @@ impl Inputs {
         let (mut rules, mut new) = (Vec::new(), Vec::new());
         for entry in batch.iter().filter(|entry| !self.other_files.contains_key(&entry.id)) {
             match &entry.description.content {
-                Described::Rules(text) => rules.push(text.clone()),
+                Described::Rules(text) => {
+                    rules.push(RuleFile { name: entry.name().to_owned(), text: text.clone() })
+                }
                 Described::Profile(_) => new.push(entry.id),
                 _ => {}
             }
@@ -288,8 +296,8 @@ impl Inputs {
     }
 
     pub fn swap(&mut self) {
-        let other = |role| if role == Role::Base { Role::Change } else { Role::Base };
-        self.roles.show(self.roles.shown().iter().map(|(&id, &role)| (id, other(role))).collect());
+        self.roles.show(self.roles.shown().iter().map(|(&id, role)| (id, role.other())).collect());
+        self.swap_fetched();
     }
 
     /// Names a profile's functions by these symbols, or by none, whichever others are open.

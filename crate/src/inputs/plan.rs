@@ -195,11 +195,11 @@ impl Inputs {
         if filter.from.or(filter.to).is_some() && !holds(offer.check_range()) {
             (filter.from, filter.to) = (None, None);
         }
-        if !offer.has_keys() {
-            filter.split.clear();
-        }
         let mut query = selection.query(tab, grouping, filter, traits, sides.has_several());
         query.normalize &= sides.base.is_some();
+        if !offer.has_keys() {
+            query.filter.split.clear();
+        }
 
         let is_listed =
             |&it: &Grouping| it != Grouping::Crate || is_build && part.is_none() || it == grouping;

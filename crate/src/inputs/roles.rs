@@ -11,6 +11,10 @@ pub enum Role {
 }
 
 impl Role {
+    pub fn other(self) -> Self {
+        if self == Self::Base { Self::Change } else { Self::Base }
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Base => "base",

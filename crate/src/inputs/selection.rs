@@ -2,6 +2,7 @@
 
 use super::outline::{Outline, Traits};
 use super::query::{Filter, Grouping, Latency, Query};
+use crate::rules::split_names;
 use serde::{Deserialize, Serialize};
 
 /// What several profiles on one side are.
@@ -66,7 +67,7 @@ impl Selection {
         &self,
         tab: Tab,
         grouping: Grouping,
-        filter: Filter,
+        mut filter: Filter,
         traits: Traits,
         pooled: bool,
     ) -> Query {
@@ -76,6 +77,8 @@ impl Selection {
             tab == Tab::Summary && self.with_percentiles && grouping == Grouping::Name;
         let latency =
             Latency { recursive_only: self.recursive_only && tab == Tab::Latency, pooled };
+        filter.split =
+            self.filter.split.iter().cloned().chain(split_names(&filter.rules)).collect();
         Query {
             filter,
             grouping,

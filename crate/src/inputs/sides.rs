@@ -95,9 +95,14 @@ impl Side {
         self.parts.iter().flat_map(|part| &part.runs)
     }
 
-    /// The title of each member.
-    pub fn titles(&self) -> impl Iterator<Item = &String> {
-        self.parts.iter().flat_map(|part| std::iter::repeat_n(&part.title, part.runs.len()))
+    /// The title of each member. No two are alike.
+    pub fn titles(&self) -> impl Iterator<Item = String> {
+        self.parts.iter().flat_map(|Part { title, runs, .. }| {
+            (1..=runs.len()).map(move |run| match runs.len() {
+                1 => title.clone(),
+                _ => format!("{title}, run {run}"),
+            })
+        })
     }
 
     /// How often every part was run.

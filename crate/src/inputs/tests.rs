@@ -259,7 +259,7 @@ fn prose_and_rules_in_a_folder_are_counted_and_not_used() {
     assert_eq!(user.close("out/a.folded").inputs.listing(None).others.len(), 0);
 
     let alone = user.describe(&[("my.rules", "drop 404\nhide b\n".into())]);
-    assert_eq!(user.inputs.open(alone).rules, ["drop 404\nhide b\n"]);
+    assert_eq!(user.inputs.open(alone).rules[0].text, "drop 404\nhide b\n");
 }
 
 #[test]
@@ -360,4 +360,62 @@ proptest! {
         }
         prop_assert_eq!(user.shown(), "x -> y");
     }
+}
+
+fn fetched(files: &[(&str, Role, String)]) -> User {
+    let mut user = User::default();
+    let texts: Vec<_> = files.iter().map(|it| (it.0, it.2.clone())).collect();
+    let mut described = user.describe(&texts);
+    for (file, (url, side, _)) in described.iter_mut().zip(files) {
+        (file.url, file.side, file.is_found) = (Some(url.to_string()), Some(*side), false);
+    }
+    user.inputs.open(described);
+    user
+}
+
+#[test]
+fn a_link_follows_a_swap() {
+    let mut user = fetched(&[("a", Role::Base, stacks(1)), ("b", Role::Change, stacks(2))]);
+    let first = user.inputs.link();
+    user.inputs.swap();
+    let swapped = LinkedFiles { base: vec!["b".into()], change: vec!["a".into()], ..first.clone() };
+    assert_eq!((user.inputs.link(), first.base_file.len()), (swapped, 0));
+    assert!(user.inputs.has_fetched(&first));
+    user.inputs.follow(&first);
+    assert_eq!((user.shown(), user.inputs.link()), ("a -> b".to_owned(), first));
+}
+
+#[test]
+fn a_link_to_two_swapped_columns_names_them() {
+    let both = [("both", Role::Change, "a;b 1 2\na;c 3 4\n".to_owned())];
+    let mut user = fetched(&both);
+    assert_eq!(user.inputs.link().change_file.len(), 0);
+    user.inputs.swap();
+    let (link, mut colleague) = (user.inputs.link(), fetched(&both));
+    colleague.inputs.follow(&link);
+    assert!(link.base_file[0].starts_with("both (after)@"));
+    assert_eq!(colleague.inputs.roles.shown(), user.inputs.roles.shown());
+}
+
+#[test]
+fn a_link_finds_local_files_by_content_and_else_by_name() {
+    let mut user = opened(&[("perf.txt", stacks(1))]);
+    user.open(&[("perf.txt", stacks(2))]).inputs.swap();
+    let link = user.inputs.link();
+    let mut colleague = opened(&[("one", stacks(1))]);
+    let missing = colleague.inputs.missing(&link).unwrap().message;
+    assert_eq!(missing, "This link needs perf.txt as the base. Drop it here.");
+    colleague.open(&[("two", stacks(2))]).inputs.follow(&link);
+    assert_eq!(colleague.shown(), "two -> one");
+
+    let link = colleague.inputs.link();
+    let mut later = opened(&[("one", stacks(3)), ("two", stacks(4))]);
+    later.inputs.follow(&link);
+    assert_eq!((later.shown(), later.inputs.missing(&link).is_none()), ("two -> one".into(), true));
+}
+
+#[test]
+fn a_link_with_an_unreadable_side_is_broken() {
+    let user = fetched(&[("a", Role::Base, stacks(1)), ("b", Role::Change, "Log in".to_owned())]);
+    assert!(user.inputs.missing(&user.inputs.link()).unwrap().is_broken);
 }

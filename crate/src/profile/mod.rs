@@ -33,7 +33,7 @@ pub use fingerprint::fingerprint;
 pub use home::without_home;
 pub use ids::{FrameId, Id, KeyId, NameId, NodeId, pair};
 pub use model::{Body, EventTotal, Profile};
-pub use names::{Names, shorten, spread};
+pub use names::{Names, fits, leading, shorten, spread};
 pub use nester::Nester;
 pub use notice::{Notice, NoticeKind};
 pub use origin::{Derived, Origin, Producer};

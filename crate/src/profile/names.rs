@@ -4,6 +4,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::hash::BuildHasher;
+use unicode_width::UnicodeWidthChar;
 
 /// Texts, each stored once.
 #[derive(Clone, Default)]
@@ -92,17 +93,29 @@ impl<'de> Deserialize<'de> for Names {
     }
 }
 
-/// At most `most` characters, with the middle left out: both ends of a path say something.
+/// At most `most` columns, with the middle left out: both ends of a path say something.
 pub fn shorten(name: &str, most: usize) -> std::borrow::Cow<'_, str> {
-    if name.chars().nth(most).is_none() {
+    if fits(name, most) {
         return name.into();
     }
-    let head = name.char_indices().nth(most / 2).map_or(0, |(at, _)| at);
-    let tail = name
-        .char_indices()
-        .rev()
-        .take(most.saturating_sub(1) / 2)
-        .last()
-        .map_or(name.len(), |(at, _)| at);
-    format!("{}…{}", &name[..head], &name[tail..]).into()
+    let tail = name.len() - bytes_within(name.chars().rev(), most.saturating_sub(1) / 2);
+    format!("{}…{}", leading(name, most / 2), &name[tail..]).into()
+}
+
+/// A character that takes no column counts as one, so that a name of such characters is cut too.
+fn bytes_within(characters: impl Iterator<Item = char>, mut columns: usize) -> usize {
+    let bytes = characters.map_while(|character| {
+        columns = columns.checked_sub(character.width().unwrap_or(1).max(1))?;
+        Some(character.len_utf8())
+    });
+    bytes.sum()
+}
+
+/// The start of a text, as far as it fits so many columns.
+pub fn leading(text: &str, columns: usize) -> &str {
+    &text[..bytes_within(text.chars(), columns)]
+}
+
+pub fn fits(text: &str, columns: usize) -> bool {
+    text.len() <= columns || leading(text, columns).len() == text.len()
 }

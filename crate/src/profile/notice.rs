@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoticeKind {
+    /// Most files of the format give it, so it is no cause for doubt.
+    Routine,
     Remark,
     /// Some of the file was passed over, and may have been part of the recording.
     Skipped,
@@ -18,6 +20,10 @@ pub struct Notice {
 }
 
 impl Notice {
+    pub fn routine(text: impl Into<String>) -> Self {
+        Self { text: text.into(), kind: NoticeKind::Routine }
+    }
+
     pub fn remark(text: impl Into<String>) -> Self {
         Self { text: text.into(), kind: NoticeKind::Remark }
     }
@@ -30,7 +36,7 @@ impl Notice {
     pub fn of_shortened(count: usize) -> Option<Self> {
         let spans = counted(count, "span");
         let text = format!("Shortened {spans} that overlapped another without nesting in it.");
-        (count > 0).then(|| Self::remark(text))
+        (count > 0).then(|| Self::routine(text))
     }
 
     pub fn incomplete(text: impl Into<String>) -> Self {

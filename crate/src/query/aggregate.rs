@@ -1,5 +1,6 @@
 //! One file's answer to a query. It is keyed by name, so it can cross workers and be merged.
 
+use crate::compilers::Phase;
 use crate::profile::{
     BETWEEN_EVENTS, FrameKind, Id, NameId, Names, NodeId, Tree, TreeBuilder, Unit,
 };
@@ -137,30 +138,38 @@ impl Row {
     }
 }
 
+/// What a chart knows of a node, other than its name and weight.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct NodeTraits {
+    pub kind: FrameKind,
+    pub phase: Option<Phase>,
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CallTree {
     pub tree: Tree<NameId>,
     /// By node.
-    pub kinds: Vec<FrameKind>,
+    pub traits: Vec<NodeTraits>,
 }
 
 #[derive(Default)]
 pub struct CallTreeBuilder {
     tree: TreeBuilder<NameId>,
-    kinds: Vec<FrameKind>,
+    traits: Vec<NodeTraits>,
 }
 
 impl CallTreeBuilder {
     #[inline]
-    pub fn child(&mut self, parent: NodeId, name: NameId, kind: FrameKind) -> NodeId {
+    pub fn child(&mut self, parent: NodeId, name: NameId, traits: NodeTraits) -> NodeId {
         let node = self.tree.child(parent, name);
-        self.kinds.resize(self.tree.tree().size(), kind);
+        self.traits.resize(self.tree.tree().size(), traits);
         node
     }
 
     pub fn finish(mut self) -> CallTree {
-        self.kinds.resize(self.tree.tree().size(), FrameKind::Plain);
-        CallTree { tree: self.tree.finish(), kinds: self.kinds }
+        self.traits.resize(self.tree.tree().size(), NodeTraits::default());
+        self.traits[0] = NodeTraits::default();
+        CallTree { tree: self.tree.finish(), traits: self.traits }
     }
 }
 
@@ -252,7 +261,7 @@ impl AggregateBuilder {
     pub fn stack<'a>(&mut self, path: impl IntoIterator<Item = &'a str>, weight: i64) {
         let node = path.into_iter().fold(NodeId::ROOT, |parent, name| {
             let name = self.name(name);
-            self.stacks.child(parent, name, FrameKind::Plain)
+            self.stacks.child(parent, name, NodeTraits::default())
         });
         self.sums.weigh(node, weight);
     }

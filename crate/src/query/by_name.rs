@@ -1,6 +1,6 @@
 //! Rows by the name of a frame, and the call tree.
 
-use super::aggregate::{Aggregate, AggregateBuilder, Figure, Row};
+use super::aggregate::{Aggregate, AggregateBuilder, Figure, NodeTraits, Row};
 use super::filtered_profile::FilteredProfile;
 use super::latency;
 use crate::error::Result;
@@ -127,6 +127,7 @@ pub fn fold<'a>(
     let recursive =
         tree.recursive(builder.names.len(), |node| counted(tree.label(node)).map(NameId::index));
     let mut nodes = vec![NodeId::ROOT; if query.stacks { tree.size() } else { 0 }];
+    let phases = if query.stacks { filtered.shown_phases() } else { Vec::new() };
     // By node of the new tree.
     let mut labels = vec![NameId::NONE];
     for (node, parent, frame) in tree.iter().filter(has_row) {
@@ -137,8 +138,9 @@ pub fn fold<'a>(
         add_node(row, kind, self_weight, total, weights.counts[at], recursive[at]);
         if query.stacks {
             let caller = nodes[parent.index()];
+            let traits = NodeTraits { kind, phase: phases.get(at).copied() };
             let is_merged = merges_neighbours && labels[caller.index()] == name;
-            let own = if is_merged { caller } else { builder.stacks.child(caller, name, kind) };
+            let own = if is_merged { caller } else { builder.stacks.child(caller, name, traits) };
             labels.resize(labels.len().max(own.index() + 1), name);
             builder.sums.weigh(own, self_weight);
             nodes[at] = if is_thread(frame) { caller } else { own };

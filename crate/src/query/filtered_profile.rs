@@ -2,7 +2,7 @@
 
 use super::aggregate::{AggregateBuilder, Coverage, Sums};
 use super::split::Split;
-use crate::compilers::{Compiler, Phases, compiler_of};
+use crate::compilers::{Compiler, Phase, Phases, compiler_of};
 use crate::error::{Result, fail};
 use crate::inputs::Filter;
 use crate::profile::*;
@@ -227,6 +227,18 @@ impl FilteredProfile {
     pub fn phases(&self) -> Option<&Phases> {
         let phases = || self.compiler().phases(&self.recorded, self.profile.trace()?);
         self.phases.get_or_init(phases).as_ref()
+    }
+
+    /// By node of the tree after the rules. It is empty unless the compiler has phases.
+    pub fn shown_phases(&self) -> Vec<Phase> {
+        let Some(Phases { phases, .. }) = self.phases() else { return Vec::new() };
+        let mut shown = vec![Phase::Other; self.ruled.stacks.tree.size()];
+        for (node, ..) in self.source.tree.iter() {
+            if let Some(phase) = shown.get_mut(self.ruled.frame_of(node).index()) {
+                *phase = phases[self.recorded_node(node).index()];
+            }
+        }
+        shown
     }
 
     /// Whether a node's self time is waiting.

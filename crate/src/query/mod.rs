@@ -19,7 +19,7 @@ mod timeline;
 mod walk;
 
 pub use aggregate::{
-    Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Coverage, Figure, Row, Sums,
+    Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Coverage, Figure, NodeTraits, Row, Sums,
 };
 pub use by_key::{ChosenKeys, KeySums, KeyWeight, KeyWeights, POOLED_KEYS};
 pub use by_owner::leftover;

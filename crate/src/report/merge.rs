@@ -129,8 +129,8 @@ impl Merger {
         let names: Vec<NameId> = names.iter().map(|name| self.names.intern(name)).collect();
         let mut nodes = vec![NodeId::ROOT];
         for (node, parent, name) in stacks.tree.iter() {
-            let kind = stacks.kinds[node.index()];
-            nodes.push(self.stacks.child(nodes[parent.index()], names[name.index()], kind));
+            let traits = stacks.traits[node.index()];
+            nodes.push(self.stacks.child(nodes[parent.index()], names[name.index()], traits));
         }
         for (&weight, node) in sums.self_weights.iter().zip(nodes) {
             side.sums.weigh(node, factors.weight.of(weight));

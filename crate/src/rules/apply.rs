@@ -189,7 +189,7 @@ impl Rule {
             let (is_match, has_match) = (pattern != NO_MATCH, above.min(pattern) != NO_MATCH);
             let is_shown = match self.verb {
                 Verb::Drop if has_match => continue,
-                Verb::Keep | Verb::Drop => true,
+                Verb::Keep | Verb::Drop | Verb::SplitByKey => true,
                 Verb::StartAt => {
                     if pattern < above {
                         anchor = NodeId::ROOT;

@@ -1,9 +1,10 @@
 use super::pattern::{Pattern, regex};
 use super::rule::{Rule, Rules};
 use super::verb::Verb;
+use super::words::{Word, first_word, lines, words};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::limits;
-use crate::profile::FrameKind;
+use crate::profile::{FrameKind, counted};
 use serde::Serialize;
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -21,16 +22,25 @@ impl From<Vec<RuleError>> for Error {
     }
 }
 
-/// The lines that hold a rule, each with its number.
-fn rule_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = (1..).zip(text.lines().map(str::trim));
-    lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#'))
+/// A line without its comment, unless nothing is left then.
+pub(super) fn rule_text(line: &str) -> Option<&str> {
+    let comment = words(first_word(line)?.1).map_or("", |(_, comment)| comment);
+    Some(line[..line.len() - comment.len()].trim())
 }
 
 /// The line, text and verb of each of some valid rules, without compiling their patterns.
 pub fn list_rules(text: &str) -> impl Iterator<Item = (usize, &str, Verb)> {
-    rule_lines(text).filter_map(|(line, text)| {
-        Some((line, text, Verb::of_word(text.split_whitespace().next()?)?))
+    (1..).zip(lines(text)).filter_map(|(number, line)| {
+        Some((number, rule_text(line)?, Verb::of_word(first_word(line)?.0)?))
+    })
+}
+
+/// The names that some rules split by key.
+pub fn split_names(text: &str) -> impl Iterator<Item = String> {
+    let splits = lines(text).filter_map(first_word).filter(|it| it.0 == Verb::SplitByKey.word());
+    splits.flat_map(|(_, rest)| words(rest)).flat_map(|it| it.0).filter_map(|word| match word {
+        Word::Bare(name) | Word::Quoted(name) | Word::Whole(name) => Some(name),
+        Word::Regex(_) => None,
     })
 }
 
@@ -41,11 +51,12 @@ pub fn is_rule(line: &[u8]) -> bool {
 }
 
 impl Rules {
-    /// All the rules, or all the errors.
+    /// All the rules that act on stacks, or all the errors.
     pub fn parse(text: &str) -> Result<Self, Vec<RuleError>> {
         let (mut rules, mut errors) = (Vec::new(), Vec::new());
         let mut regexes = 0;
-        for (line, text) in rule_lines(text) {
+        for (line, text) in (1..).zip(lines(text)) {
+            let Some((word, rest)) = first_word(text) else { continue };
             if rules.len() + errors.len() == limits::RULES {
                 errors.push(RuleError {
                     line,
@@ -53,17 +64,17 @@ impl Rules {
                 });
                 break;
             }
-            match rule(line, text, &mut regexes) {
+            match rule(line, word, rest, &mut regexes) {
                 Ok(rule) => rules.push(rule),
                 Err(Error { message, .. }) => errors.push(RuleError { line, message }),
             }
         }
+        rules.retain(|rule| rule.verb != Verb::SplitByKey);
         if errors.is_empty() { Ok(Self(rules)) } else { Err(errors) }
     }
 }
 
-fn rule(line: usize, text: &str, regexes: &mut usize) -> Result<Rule> {
-    let (word, mut rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+fn rule(line: usize, word: &str, rest: &str, regexes: &mut usize) -> Result<Rule> {
     let Some(verb) = Verb::of_word(word) else {
         fail!(
             Syntax,
@@ -71,90 +82,72 @@ fn rule(line: usize, text: &str, regexes: &mut usize) -> Result<Rule> {
             Verb::ALL.map(Verb::word).join(", ")
         );
     };
-    let mut words = Vec::new();
-    while !rest.trim_start().is_empty() {
-        let word;
-        (word, rest) = next_word(rest.trim_start())?;
-        words.push(word);
-    }
-    let mut replacement = String::new();
+    let (mut words, mut new_name) = (words(rest)?.0, String::new());
     match (verb, words.len()) {
         (Verb::CollapseRecursion, 0) => {}
         (Verb::CollapseRecursion, _) => fail!(Syntax, "collapse-recursion takes no pattern."),
         (Verb::Rename, 2..) => match words.pop() {
-            Some(Word::Bare(text) | Word::Quoted(text)) => {
-                replacement = brace_groups(&text, &words)
-            }
+            Some(Word::Bare(text) | Word::Quoted(text)) => new_name = text,
             _ => fail!(Syntax, "The new name comes last, in quotes: {}", verb.help().example),
         },
         (Verb::Rename, _) => {
             fail!(Syntax, "rename needs a pattern and a new name: {}", verb.help().example)
+        }
+        (Verb::SplitByKey, count)
+            if count == 0 || words.iter().any(|word| matches!(word, Word::Regex(_))) =>
+        {
+            fail!(Syntax, "{word} takes whole names: {}", verb.help().example)
         }
         (_, 0) => {
             fail!(Syntax, "{word} needs a pattern: a word, \"text\", =\"whole name\" or /regex/.")
         }
         _ => {}
     }
-    let patterns = words.into_iter().map(|word| pattern(word, regexes)).collect::<Result<_>>()?;
-    Ok(Rule { verb, patterns, replacement, line })
+    let patterns = words.into_iter().map(|word| pattern(word, regexes));
+    let patterns = patterns.collect::<Result<Vec<_>>>()?;
+    Ok(Rule { verb, replacement: replacement(&new_name, &patterns)?, patterns, line })
 }
 
-enum Word {
-    Bare(String),
-    Quoted(String),
-    Whole(String),
-    Regex(String),
-}
-
-fn next_word(text: &str) -> Result<(Word, &str)> {
-    let (make, delimiter, body): (fn(String) -> Word, _, _) =
-        if let Some(body) = text.strip_prefix("=\"") {
-            (Word::Whole, '"', body)
-        } else if let Some(body) = text.strip_prefix('"') {
-            (Word::Quoted, '"', body)
-        } else if let Some(body) = text.strip_prefix('/') {
-            (Word::Regex, '/', body)
-        } else {
-            let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-            return Ok((Word::Bare(word.to_owned()), rest));
+/// The new name in the form that the regex library takes. That would read `$1_x` as a group named
+/// `1_x`, and put nothing in place of a group that does not exist.
+fn replacement(new_name: &str, patterns: &[Pattern]) -> Result<String> {
+    let regexes = || patterns.iter().filter_map(Pattern::as_regex);
+    if regexes().next().is_none() {
+        return Ok(new_name.to_owned());
+    }
+    let (mut replacement, mut rest) = (String::new(), new_name);
+    while let Some((before, after)) = rest.split_once('$') {
+        let leading =
+            |test: fn(&u8) -> bool| after.split_at(after.bytes().take_while(test).count());
+        let group;
+        (group, rest) = match after.strip_prefix('{').and_then(|it| it.split_once('}')) {
+            Some(braced) => braced,
+            None if after.starts_with(|it: char| it.is_ascii_digit()) => {
+                leading(u8::is_ascii_digit)
+            }
+            None => leading(|byte| byte.is_ascii_alphanumeric() || *byte == b'_'),
         };
-    let (mut word, mut characters) = (String::new(), body.chars());
-    loop {
-        match characters.next() {
-            None => fail!(Limit, "The closing {delimiter} is missing."),
-            Some('\\') => match characters.next() {
-                // A regex keeps its own escapes.
-                Some(escaped @ ('"' | '/')) => word.push(escaped),
-                Some('\\') if delimiter == '"' => word.push('\\'),
-                other => word.extend(['\\'].into_iter().chain(other)),
-            },
-            Some(character) if character == delimiter => break,
-            Some(character) => word.push(character),
+        replacement.push_str(before);
+        if group.is_empty() {
+            replacement.push_str("$$");
+            rest = after.strip_prefix('$').unwrap_or(after);
+            continue;
         }
-    }
-    let rest = characters.as_str();
-    if rest.starts_with(|next: char| !next.is_whitespace()) {
-        fail!(
-            Limit,
-            "A space has to follow the closing {delimiter}. Inside a pattern, write it \\{delimiter}."
-        );
-    }
-    Ok((make(word), rest))
-}
-
-/// The regex library would read `$1_x` as a group named `1_x`.
-fn brace_groups(replacement: &str, patterns: &[Word]) -> String {
-    if !patterns.iter().any(|word| matches!(word, Word::Regex(_))) {
-        return replacement.to_owned();
-    }
-    let mut parts = replacement.split('$');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, part| {
-        match part.split_at(part.bytes().take_while(u8::is_ascii_digit).count()) {
-            ("", rest) => format!("{text}${rest}"),
-            (group, rest) => format!("{text}${{{group}}}{rest}"),
+        let has_group = |regex: &regex::Regex| match group.parse::<usize>() {
+            Ok(number) => number < regex.captures_len(),
+            Err(_) => regex.capture_names().any(|name| name == Some(group)),
+        };
+        if !regexes().any(has_group) {
+            let most = regexes().map(|regex| regex.captures_len() - 1).max().unwrap_or(0);
+            let groups = counted(most, "group");
+            fail!(
+                Syntax,
+                "There is no ${group}: the pattern has {groups}. For a $ itself, write $$."
+            );
         }
-    })
+        replacement.push_str(&format!("${{{group}}}"));
+    }
+    Ok(replacement + rest)
 }
 
 fn pattern(word: Word, regexes: &mut usize) -> Result<Pattern> {
@@ -175,21 +168,4 @@ fn pattern(word: Word, regexes: &mut usize) -> Result<Pattern> {
             Pattern::Regex(regex(&source, false)?)
         }
     })
-}
-
-/// The rule that does `verb` to exactly the frame `name`.
-pub fn rule_for(verb: Verb, name: &str) -> String {
-    let quoted = format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""));
-    let pattern = match name.contains(['\n', '\r']) {
-        true => format!(
-            "/^{}$/",
-            ::regex::escape(name).replace('/', "\\/").replace('\n', "\\n").replace('\r', "\\r")
-        ),
-        false => format!("={quoted}"),
-    };
-    match verb {
-        Verb::CollapseRecursion => verb.word().to_owned(),
-        Verb::Rename => format!("rename {pattern} {}", quoted.replace(['\n', '\r'], " ")),
-        _ => format!("{} {pattern}", verb.word()),
-    }
 }

@@ -10,6 +10,10 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    pub fn as_regex(&self) -> Option<&regex::Regex> {
+        if let Self::Regex(regex) = self { Some(regex) } else { None }
+    }
+
     pub fn matches(&self, name: &str, kind: FrameKind) -> bool {
         match self {
             Self::Whole(whole) => name == whole,

@@ -77,3 +77,41 @@ fn errors_name_their_line() {
     let errors = Rules::parse(text).err().unwrap();
     assert_eq!(errors.iter().map(|error| error.line).collect::<Vec<_>>(), [2, 4, 5, 6, 7, 8]);
 }
+
+#[test]
+fn a_comment_may_follow_a_rule_and_other_number_signs_are_patterns() {
+    let stacks = "a;b 1\na;hot 2\na;#3 4\na;x # y 8\n";
+    check(stacks, "drop b # not hot\t#", "a;#3 4\na;hot 2\na;x # y 8");
+    check(stacks, "keep #3", "a;#3 4");
+    check(stacks, "keep #", "a;#3 4\na;x # y 8");
+    check(stacks, "keep \"x # y\" # it's \"open", "a;x # y 8");
+}
+
+#[test]
+fn every_kind_of_line_end_and_quote_reads_alike() {
+    let stacks = "a;b c 1\na;b 2\na;c 4\na;b c d 8\n";
+    for end in ["\n", "\r\n", "\r", "\r\r\n"] {
+        check(stacks, &["# why", "drop c", "hide a", ""].join(end), "b 2");
+    }
+    for quoted in ["\"b c\"", "'b c'", "“b c”", "‘b c’", "„b c“", "”b c”"] {
+        check(stacks, &format!("keep {quoted}"), "a;b c 1\na;b c d 8");
+        check(stacks, &format!("keep ={quoted} # only"), "a;b c 1");
+    }
+}
+
+#[test]
+fn a_lifetime_is_a_pattern() {
+    let stacks = "f<'a> 1\nf<'b> 2\nf 4\n";
+    check(stacks, "keep 'a", "f<'a> 1");
+    check(stacks, "keep 'a 'b # the users' two", "f<'a> 1\nf<'b> 2");
+}
+
+#[test]
+fn a_new_name_may_use_only_groups_that_exist() {
+    check("ab 1\n", "rename /(?<x>a)(b)/ \"$2_${1}$x$$3$\"", "b_aa$3$ 1");
+    for name in ["$2", "${2}", "$x"] {
+        let errors = Rules::parse(&format!("\nrename /(a)b/ \"{name}\"")).err().unwrap();
+        assert_eq!(errors[0].line, 2);
+        assert!(errors[0].message.contains("the pattern has 1 group"), "{}", errors[0].message);
+    }
+}

@@ -12,6 +12,8 @@ pub enum Verb {
     Only,
     Rename,
     CollapseRecursion,
+    /// It acts before all other rules, since keys belong to calls and not to stacks.
+    SplitByKey,
 }
 
 /// How a verb is written, offered in a menu and explained.
@@ -27,7 +29,7 @@ pub struct VerbHelp {
 }
 
 impl Verb {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Keep,
         Self::Drop,
         Self::StartAt,
@@ -36,6 +38,7 @@ impl Verb {
         Self::Only,
         Self::Rename,
         Self::CollapseRecursion,
+        Self::SplitByKey,
     ];
 
     pub fn help(self) -> VerbHelp {
@@ -58,6 +61,9 @@ impl Verb {
                 "collapse-recursion",
                 "equal neighbours become one",
             ),
+            Self::SplitByKey => {
+                ("split-by-key", "Split by key", "split-by-key C", "A B C(its key) B D")
+            }
         };
         VerbHelp { word, verb: self, label, example, result }
     }

@@ -123,8 +123,14 @@ pub fn headline(report: &Report) -> Headline {
     let kept = both_sides(report, |side| {
         Some(format!("{:.1}%", share(side.sums.total, side.sums.total_before_rules)))
     });
-    let rules = list_rules(&report.query.filter.rules).enumerate();
-    let outcomes = rules.map(|(index, (line, text, verb))| {
+    let mut index = 0;
+    let outcomes = list_rules(&report.query.filter.rules).map(|(line, text, verb)| {
+        let rule = text.to_owned();
+        if verb == Verb::SplitByKey {
+            let matched = !report.query.filter.split.is_empty();
+            let outcome = if matched { "applied first" } else { "there are no keys" }.to_owned();
+            return RuleOutcome { line, rule, outcome, matched };
+        }
         // A rule may match only in the base, in code that is gone.
         let sides = || {
             report.sides().filter_map(|side| {
@@ -133,12 +139,8 @@ pub fn headline(report: &Report) -> Headline {
         };
         let (effect, total) =
             sides().filter(|it| it.0.matched).last().or(sides().last()).unwrap_or_default();
-        RuleOutcome {
-            line,
-            rule: text.to_owned(),
-            outcome: outcome(verb, effect, total),
-            matched: effect.matched,
-        }
+        index += 1;
+        RuleOutcome { line, rule, outcome: outcome(verb, effect, total), matched: effect.matched }
     });
     let rules: Vec<RuleOutcome> = outcomes.collect();
     Headline {
@@ -147,7 +149,7 @@ pub fn headline(report: &Report) -> Headline {
         decision: report.inputs.decision(),
         command: report.inputs.change.command.clone(),
         remarks: remarks(report),
-        kept: kept.filter(|_| !rules.is_empty()),
+        kept: kept.filter(|_| index > 0),
         rules,
     }
 }

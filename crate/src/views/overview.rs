@@ -120,7 +120,7 @@ fn finding(report: &Report, name: NameId) -> Finding {
         cause: causes(row),
         advice: advice.to_owned(),
         is_aside,
-        colour: colour::of_phase(phase).css(),
+        colour: colour::in_both_themes(|dark| colour::of_phase(phase, dark)),
         weights: report.sides().map(|side| side.row(name)[Figure::SelfWeight] as f64).collect(),
     }
 }

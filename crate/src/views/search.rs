@@ -38,14 +38,16 @@ impl Matches {
         !self.by_name.is_empty() && !self.has(name)
     }
 
-    pub fn update(&mut self, text: &str, names: &Names) -> Result<()> {
-        if text != self.text {
+    /// Returns whether the search is another than before.
+    pub fn update(&mut self, text: &str, names: &Names) -> Result<bool> {
+        let is_new = text != self.text;
+        if is_new {
             let search = Search::parse(text)?;
             self.by_name = search.map_or(Vec::new(), |search| {
                 names.iter().map(|name| search.matches(name)).collect()
             });
             text.clone_into(&mut self.text);
         }
-        Ok(())
+        Ok(is_new)
     }
 }

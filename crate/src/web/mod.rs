@@ -8,6 +8,7 @@ mod blob;
 mod convert;
 mod page_plan;
 mod planner;
+mod rules;
 mod runtime;
 mod store;
 mod viewer;

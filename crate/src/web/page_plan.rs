@@ -26,7 +26,6 @@ pub struct Wanted {
     event: String,
     from: String,
     to: String,
-    split: Vec<String>,
     rules: String,
     search: String,
     normalize: bool,
@@ -55,7 +54,7 @@ impl From<Wanted> for Selection {
             from,
             to,
             build_started_us: None,
-            split: wanted.split,
+            split: Vec::new(),
             rules: wanted.rules,
         };
         Self {
@@ -116,9 +115,9 @@ pub struct PagePlan {
 impl PagePlan {
     pub fn new(plan: Plan, selection: &Selection) -> JsResult<Self> {
         let members = |side: &Side| {
-            let member = |(member, title): (&Member, &String)| PageMember {
+            let member = |(member, title): (&Member, String)| PageMember {
                 id: member.id,
-                title: title.clone(),
+                title,
                 symbols: member.symbols,
                 build_started_us: side.build_started_us,
                 records: member.records,

@@ -2,7 +2,9 @@ use super::convert::{JsResult, all_from_js, pack, to_js};
 use super::page_plan::{PagePlan, Wanted};
 use crate::error::{Error, ErrorKind};
 use crate::import::{Content, Entry};
-use crate::inputs::{EntryId, Inputs, Listing, OpenedFile, Opening, Role, Selection, describe};
+use crate::inputs::{
+    EntryId, Inputs, LinkedFiles, Listing, Missing, OpenedFile, Opening, Role, Selection, describe,
+};
 use js_sys::Uint8Array;
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
@@ -18,6 +20,7 @@ pub struct ReadFile {
     is_found: bool,
     is_example: Option<bool>,
     side: Option<Role>,
+    url: Option<String>,
     size: f64,
     modified_ms: Option<f64>,
     /// What a store has said of it.
@@ -54,6 +57,7 @@ impl Planner {
                 is_found: file.is_found,
                 is_example: file.is_example.unwrap_or_default(),
                 side: file.side,
+                url: file.url,
                 size: file.size as u64,
                 modified_ms: file.modified_ms.map(|ms| ms as u64),
                 entries: postcard::from_bytes(&file.described)?,
@@ -95,6 +99,24 @@ impl Planner {
 
     pub fn swap(&mut self) {
         self.0.swap();
+    }
+
+    pub fn link(&self) -> JsResult<Ts<LinkedFiles>> {
+        to_js(self.0.link())
+    }
+
+    #[wasm_bindgen(js_name = hasFetched)]
+    pub fn has_fetched(&self, link: Ts<LinkedFiles>) -> JsResult<bool> {
+        Ok(self.0.has_fetched(&link.to_rust()?))
+    }
+
+    pub fn follow(&mut self, link: Ts<LinkedFiles>) -> JsResult<()> {
+        self.0.follow(&link.to_rust()?);
+        Ok(())
+    }
+
+    pub fn missing(&self, link: Ts<LinkedFiles>) -> JsResult<Option<Ts<Missing>>> {
+        self.0.missing(&link.to_rust()?).map(to_js).transpose()
     }
 
     #[wasm_bindgen(js_name = chooseSymbols)]

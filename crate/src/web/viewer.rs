@@ -4,9 +4,8 @@ use crate::export::table::TableFormat;
 use crate::export::{folded, svg, table};
 use crate::inputs::Query;
 use crate::report::{Report, choose_keys};
-use crate::rules::{PRESETS, Preset, RuleError, Rules, Verb, VerbHelp, rule_for};
 use crate::views::charts::{
-    BarInfo, Boxes, Icicle, IcicleStyle, Layout, Step, Tick, Tip, Viewport,
+    BarInfo, Boxes, ChartKind, ChartStacks, Icicle, Layout, Legend, Step, Tick, Tip, Viewport,
 };
 use crate::views::tables::{Sort, Table, TableKind, Window, table_of};
 use crate::views::{Headline, Histogram, Overview, headline, histogram, overview, overview_table};
@@ -19,13 +18,28 @@ use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 const TABLES_KEPT: usize = 8;
+const CHARTS_KEPT: usize = 6;
 
 struct Shown {
     report: Rc<Report>,
-    /// The most recently used comes last.
     tables: Vec<(TableKind, Table)>,
-    /// Upright and inverted.
-    icicles: [Option<Icicle>; 2],
+    charts: Vec<(ChartKind, Icicle)>,
+    stacks: Option<Rc<ChartStacks>>,
+}
+
+/// The value for a key, which is made unless it is among the `most` that were used last.
+fn recent<Key: PartialEq, Value>(
+    kept: &mut Vec<(Key, Value)>,
+    most: usize,
+    key: Key,
+    make: impl FnOnce(&Key) -> JsResult<Value>,
+) -> JsResult<&mut Value> {
+    let known = kept.iter().position(|it| it.0 == key).map(|position| kept.remove(position).1);
+    let value = known.map_or_else(|| make(&key), Ok)?;
+    kept.drain(..kept.len().saturating_sub(most));
+    let last = kept.len();
+    kept.push((key, value));
+    Ok(&mut kept[last].1)
 }
 
 #[derive(Deserialize, Tsify)]
@@ -37,9 +51,12 @@ pub struct TableView {
 }
 
 #[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct ChartView {
     report: u32,
-    style: IcicleStyle,
+    kind: ChartKind,
+    /// A diff is coloured by the change in self weight, not in total.
+    by_self: bool,
 }
 
 /// A way to name one bar of a chart.
@@ -48,14 +65,19 @@ pub struct ChartView {
 pub enum Locator {
     At { position: f64, row: usize },
     Path(Vec<String>),
+    Named { name: String, place: Option<(f64, usize)> },
     Step { bar: usize, step: Step },
     Match { search: String, rank: i32 },
 }
 
 #[derive(Serialize, Tsify)]
-pub struct Language {
-    verbs: Vec<VerbHelp>,
-    presets: Vec<Preset>,
+#[serde(rename_all = "camelCase")]
+pub struct ChartOutline {
+    /// It is 0 if there is nothing to show.
+    rows: usize,
+    /// Those that it takes to show all but the slivers.
+    wide_rows: usize,
+    legend: Legend,
 }
 
 #[wasm_bindgen]
@@ -69,27 +91,20 @@ impl Viewer {
         self.reports.get_mut(&report).ok_or_else(|| JsError::new("This view has been closed."))
     }
 
-    fn table(&mut self, view: Ts<TableView>) -> JsResult<(&Report, &Table)> {
+    fn table(&mut self, view: Ts<TableView>) -> JsResult<(&Report, &mut Table)> {
         let TableView { report, kind, sort, search } = view.to_rust()?;
         let Shown { report, tables, .. } = self.shown(report)?;
-        let known = tables
-            .iter()
-            .position(|table| table.0 == kind)
-            .map(|position| tables.remove(position).1);
-        let table = known.map_or_else(|| table_of(report, &kind), Ok)?;
-        tables.drain(..tables.len().saturating_sub(TABLES_KEPT));
-        tables.push((kind, table));
-        let last = tables.len() - 1;
-        tables[last].1.arrange(sort, &search)?;
-        Ok((report, &tables[last].1))
+        let table = recent(tables, TABLES_KEPT, kind, |kind| Ok(table_of(report, kind)?))?;
+        table.arrange(sort, &search)?;
+        Ok((report, table))
     }
 
     fn icicle(&mut self, view: Ts<ChartView>) -> JsResult<(&mut Icicle, bool)> {
-        let ChartView { report, style } = view.to_rust()?;
-        let Shown { report, icicles, .. } = self.shown(report)?;
-        let icicle = icicles[usize::from(style.inverted)]
-            .get_or_insert_with(|| Icicle::new(report.clone(), style.inverted));
-        Ok((icicle, style.by_self))
+        let ChartView { report, kind, by_self } = view.to_rust()?;
+        let Shown { report, charts, stacks, .. } = self.shown(report)?;
+        let stacks = stacks.get_or_insert_with(|| ChartStacks::new(report.clone()));
+        let make = |kind: &ChartKind| Ok(Icicle::new(stacks.clone(), kind.clone()));
+        Ok((recent(charts, CHARTS_KEPT, kind, make)?, by_self))
     }
 }
 
@@ -115,7 +130,8 @@ impl Viewer {
             [unpack(base)?, unpack(change)?],
         )?);
         let headline = headline(&report);
-        self.reports.insert(id, Shown { report, tables: Vec::new(), icicles: [None, None] });
+        self.reports
+            .insert(id, Shown { report, tables: Vec::new(), charts: Vec::new(), stacks: None });
         to_js(headline)
     }
 
@@ -152,9 +168,14 @@ impl Viewer {
         Ok(self.table(view)?.1.position(name))
     }
 
-    #[wasm_bindgen(js_name = chartRows)]
-    pub fn chart_rows(&mut self, view: Ts<ChartView>) -> JsResult<usize> {
-        Ok(self.icicle(view)?.0.depth)
+    #[wasm_bindgen(js_name = chartOutline)]
+    pub fn chart_outline(&mut self, view: Ts<ChartView>, dark: bool) -> JsResult<Ts<ChartOutline>> {
+        let icicle = self.icicle(view)?.0;
+        to_js(ChartOutline {
+            rows: icicle.rows,
+            wide_rows: icicle.rows_with_wide_boxes(),
+            legend: icicle.legend(dark),
+        })
     }
 
     #[wasm_bindgen(js_name = chartBoxes)]
@@ -188,6 +209,7 @@ impl Viewer {
         let bar = match locator.to_rust()? {
             Locator::At { position, row } => icicle.hit(position, row),
             Locator::Path(path) => Some(icicle.find(&path)),
+            Locator::Named { name, place } => icicle.named(&name, place),
             Locator::Step { bar, step } => Some(icicle.step(bar, step)),
             Locator::Match { search, rank } => icicle.match_at(&search, rank)?,
         };
@@ -195,14 +217,25 @@ impl Viewer {
     }
 
     #[wasm_bindgen(js_name = chartMatched)]
-    pub fn chart_matched(&mut self, view: Ts<ChartView>, search: &str) -> JsResult<String> {
-        Ok(self.icicle(view)?.0.matched(search)?)
+    pub fn chart_matched(
+        &mut self,
+        view: Ts<ChartView>,
+        search: &str,
+        rank: Option<i32>,
+    ) -> JsResult<String> {
+        Ok(self.icicle(view)?.0.matched(search, rank)?)
     }
 
     #[wasm_bindgen(js_name = exportTable)]
     pub fn export_table(&mut self, view: Ts<TableView>, format: Ts<TableFormat>) -> JsResult<Blob> {
         let ((report, table), format) = (self.table(view)?, format.to_rust()?);
-        written(|out| Ok(table::write_report(table, &headline(report), None, format, out)?))
+        let (mut headline, shown) = (headline(report), table.order.clone());
+        if format == TableFormat::Markdown {
+            headline.remarks.extend(table::keep_rows_to_paste(table));
+        }
+        let blob = written(|out| Ok(table::write_report(table, &headline, None, format, out)?));
+        table.order = shown;
+        blob
     }
 
     /// `reports` are those that the overview shows, in its order.
@@ -223,7 +256,9 @@ impl Viewer {
 
     #[wasm_bindgen(js_name = exportSvg)]
     pub fn export_svg(&mut self, view: Ts<ChartView>, viewport: Ts<Viewport>) -> JsResult<Blob> {
-        let ((icicle, by_self), viewport) = (self.icicle(view)?, viewport.to_rust()?);
+        let ((icicle, by_self), Viewport { from, to, search, .. }) =
+            (self.icicle(view)?, viewport.to_rust()?);
+        let viewport = Viewport { from, to, search, ..svg::whole_chart(svg::WIDTH_PX.into()) };
         written(|out| Ok(out.write_all(svg::render(icicle, &viewport, by_self)?.as_bytes())?))
     }
 
@@ -256,19 +291,5 @@ impl Viewer {
     pub fn range_text(&self, from: f64, to: Option<f64>, is_timed: bool) -> String {
         let text = |at| Layout::time_text(at, to.map_or(from, |to| to - from) / 100.0, is_timed);
         format!("{} to {}", text(from), to.map_or("the end".to_owned(), text))
-    }
-
-    pub fn language(&self) -> JsResult<Ts<Language>> {
-        to_js(Language { verbs: Verb::ALL.map(Verb::help).into(), presets: PRESETS.into() })
-    }
-
-    #[wasm_bindgen(js_name = ruleErrors)]
-    pub fn rule_errors(&self, text: &str) -> JsResult<Vec<Ts<RuleError>>> {
-        Rules::parse(text).err().into_iter().flatten().map(to_js).collect()
-    }
-
-    #[wasm_bindgen(js_name = ruleFor)]
-    pub fn rule_for(&self, verb: Ts<Verb>, name: &str) -> JsResult<String> {
-        Ok(rule_for(verb.to_rust()?, name))
     }
 }

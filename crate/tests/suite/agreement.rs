@@ -42,10 +42,14 @@ fn spelled(report: &Report, figure: impl Fn(&SideSums) -> i64) -> String {
 }
 
 fn check_chart(report: &Rc<Report>, summary: &Table) {
-    let [mut upright, mut inverted] = [false, true].map(|it| Icicle::new(report.clone(), it));
+    let [mut upright, mut inverted] = [false, true].map(|it| Icicle::of(report.clone(), it));
     let total = spelled(report, |side| side.sums.total);
     let picture = svg::render(&mut upright, &svg::whole_chart(300.0), false).unwrap();
-    assert!(picture.contains(&format!("<title>all\nTotal: {total}")), "{total} in {picture}");
+    let root = match report.sides().all(|side| side.sums.total == 0) {
+        true => "Nothing is left".to_owned(),
+        false => format!("<title>all\nTotal: {total}"),
+    };
+    assert!(picture.contains(&root), "{root} in {picture}");
     let (grouping, compiler) = (report.query.grouping, report.traits().compiler());
     let is_of_frames =
         grouping == Grouping::Name || grouping == Grouping::Module && compiler.frames_are_functions;
@@ -63,7 +67,7 @@ fn check_chart(report: &Rc<Report>, summary: &Table) {
             // Its box may be that of a whole crate.
             continue;
         } else {
-            upright.matched(&pattern).unwrap().replace("Matched: ", "")
+            upright.matched(&pattern, None).unwrap().rsplit("Matched: ").next().unwrap().to_owned()
         };
         assert!(said.starts_with(&own), "{text}: {said} is not {own}");
         if let Some(share) = summary.cell("self_percent", summary.position(text).unwrap()) {
@@ -72,7 +76,9 @@ fn check_chart(report: &Rc<Report>, summary: &Table) {
         // measureme leaves hashing out of a query's time.
         if is_of_frames && !compiler.has_queries {
             let total = spelled(report, |side| side.row(name)[Figure::Total]);
-            assert!(upright.matched(&pattern).unwrap().starts_with(&format!("Matched: {total}")));
+            assert!(
+                upright.matched(&pattern, None).unwrap().contains(&format!("Matched: {total}"))
+            );
         }
     }
 }

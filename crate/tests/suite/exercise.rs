@@ -99,7 +99,7 @@ fn check_profile(outline: &Outline, mut profile: LoadedProfile, rules: &str) -> 
         overview(&report);
         folded::write(&report, &mut sink())?;
         for inverted in [false, true] {
-            Icicle::new(report.clone(), inverted).boxes(&screen, false)?;
+            Icicle::of(report.clone(), inverted).boxes(&screen, false)?;
         }
         histogram(vec![profile.calls(&query, &name)?]);
     }

@@ -69,7 +69,7 @@ fn a_scaled_base_is_rounded_last() {
     let report = Rc::new(diff([&before, &after].map(|it| load(bytes(it))), &query));
     let callees = table_of(&report, &TableKind::Callees("main".into())).unwrap();
     assert_eq!([0, 1].map(|row| callees.cell("total", row).unwrap().number()), [0.0; 2]);
-    let mut chart = Icicle::new(report.clone(), false);
+    let mut chart = Icicle::of(report.clone(), false);
     let parse = chart.find(&["main", "parse"]);
     assert_eq!(chart.tip(parse).facts[0].text, "100 → 100 samples (0, 0.0%)");
     let base_of = |start: &str| -> i64 {

@@ -30,3 +30,21 @@ fn hidden_calls_vanish_and_renamed_ones_pool() {
     // Neither the `rustc` root nor the time between events is a frame to match.
     assert_eq!(with("summarize", "keep rustc between").names(), [""; 0]);
 }
+
+#[test]
+fn a_preset_that_is_given_twice_applies_once() {
+    let profile = fixture("folded/cg-clif.folded");
+    let twice = run(&["fold", &profile, "--preset", "cg-clif", "--preset", "cg-clif"]);
+    assert_eq!(twice.ok().as_bytes(), bytes(&fixture("folded/cg-clif.expected.folded")));
+}
+
+#[test]
+fn a_rule_file_can_split_by_key() {
+    let profile = fixture("rustc/shop-before.mm_profdata.gz");
+    let keep = "keep =\"mir_borrowck(shop::ledger::reconcile)\"";
+    let by_flag = piped(&["fold", &profile, "--split", "mir_borrowck", "--rules", "-"], keep).ok();
+    let by_rule =
+        piped(&["fold", &profile, "--rules", "-"], format!("{keep}\nsplit-by-key mir_borrowck"));
+    assert!(by_flag.contains("reconcile"));
+    assert_eq!(by_rule.ok(), by_flag);
+}

@@ -203,7 +203,7 @@ impl Tracks {
                 .collect();
             let text = format!("Events that are not spans were left out ({}).", kinds.join("; "));
             let is_damaged = self.skipped.contains_key(MALFORMED);
-            notices.push(if is_damaged { Notice::skipped(text) } else { Notice::remark(text) });
+            notices.push(if is_damaged { Notice::skipped(text) } else { Notice::routine(text) });
         }
         let mut trace = Trace { events: self.count, ..Trace::new(Unit::nanoseconds(), threads)? };
         let started_us =

@@ -191,7 +191,7 @@ impl Decoder for Folded {
             return Ok(profile(stacks, self.weights, notices)?.into());
         }
         let base = profile(stacks.clone(), base, Vec::new())?;
-        notices.push(Notice::remark("Every line ends in two numbers, read as before and after."));
+        notices.push(Notice::routine("Every line ends in two numbers, read as before and after."));
         Ok(Content::Pair(Box::new([base, profile(stacks, self.weights, notices)?])))
     }
 }

@@ -1,10 +1,12 @@
 use super::colour::Colour;
-use crate::profile::{FrameKind, function_name};
+use crate::profile::FrameKind;
 use crate::views::fact::Fact;
 use serde::{Deserialize, Serialize};
 
 /// Narrower boxes are merged.
 pub const LEAST_WIDTH_PX: f64 = 2.0;
+/// As in paint.ts.
+pub const ROW_PX: f64 = 19.0;
 const PADDING_PX: f64 = 8.0;
 
 /// What is on screen. Pixels are CSS pixels.
@@ -41,7 +43,9 @@ impl Viewport {
 pub struct Painted {
     pub left_px: f64,
     pub right_px: f64,
-    pub row: usize,
+    /// In rows.
+    pub top: f64,
+    pub height: f64,
     pub colour: Colour,
     pub flags: u8,
 }
@@ -52,7 +56,10 @@ impl Painted {
     /// There is a search, and it does not match.
     pub const DIMMED: u8 = 2;
     pub const MARKED: u8 = 4;
-    pub const WAITING: u8 = 8;
+    /// It waits; or in a diff, it is gone.
+    pub const HATCHED: u8 = 8;
+    /// In a diff, it is new.
+    pub const DOTTED: u8 = 16;
 
     pub fn flags(is_dimmed: bool, is_selected: bool) -> u8 {
         (u8::from(is_dimmed) * Self::DIMMED) | (u8::from(is_selected) * Self::MARKED)
@@ -63,7 +70,7 @@ impl Painted {
 #[derive(Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Boxes {
-    /// Six f32 a box: left, width, row, colour, flags, and its label's position or -1.
+    /// Seven f32 a box: left, width, top, height, colour, flags, and its label's position or -1.
     #[serde(with = "serde_bytes")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Uint8Array"))]
     packed: Vec<u8>,
@@ -86,7 +93,8 @@ impl Boxes {
         let fields = [
             left as f32,
             (right - left) as f32,
-            painted.row as f32,
+            painted.top as f32,
+            painted.height as f32,
             painted.colour.0 as f32,
             painted.flags.into(),
             position,
@@ -102,42 +110,6 @@ impl Viewport {
             .filter(|&room| room >= 3)
             .unwrap_or(0)
     }
-}
-
-/// In little room, a few letters from each end say nothing: the start of the last segment says more.
-fn fit(name: &str, room: usize) -> String {
-    if room >= 24 || name.chars().nth(room).is_none() {
-        return crate::profile::shorten(name, room).into_owned();
-    }
-    let path = &name[..name.rfind('>').filter(|_| name.starts_with('<')).unwrap_or(0)];
-    let rest = &name[path.len()..];
-    let arguments =
-        rest.find(['<', '(']).filter(|&at| !rest[at..].starts_with("(anon")).unwrap_or(rest.len());
-    let last = &rest[rest[..arguments].trim_end_matches(':').rfind("::").map_or(0, |at| at + 2)..];
-    match last.chars().nth(room) {
-        Some(_) => last.chars().take(room - 1).chain(['…']).collect(),
-        None => last.to_owned(),
-    }
-}
-
-/// A name cut to fit, with its kind, and with `suffix` if there is room to spare.
-pub fn label(name: &str, is_function: bool, kind: FrameKind, suffix: &str, room: usize) -> String {
-    let tag = match kind {
-        _ if name.ends_with(']') || room < 12 => "",
-        FrameKind::Kernel => " [k]",
-        FrameKind::Jit => " [j]",
-        FrameKind::Inlined => " [i]",
-        _ => "",
-    };
-    let suffix = if room >= suffix.len() + 14 && !suffix.is_empty() {
-        format!("  {suffix}")
-    } else {
-        String::new()
-    };
-    let room = room - tag.len() - suffix.chars().count();
-    let brief =
-        (is_function && name.chars().nth(room).is_some()).then(|| function_name::brief(name));
-    format!("{}{tag}{suffix}", fit(brief.as_deref().unwrap_or(name), room))
 }
 
 /// What a tooltip says.

@@ -79,14 +79,19 @@ pub fn of_change(change: f64, dark: bool) -> Colour {
     }
 }
 
-/// Neighbours in the bar differ in lightness as well as hue.
-pub fn of_phase(phase: Option<Phase>) -> Colour {
-    match phase.filter(|phase| phase.is_work() && *phase != Phase::Other) {
-        Some(phase) => Colour::hsl(
-            f64::from(phase as u8) * 137.5 + 20.0,
-            0.55,
-            if (phase as u8).is_multiple_of(2) { 0.47 } else { 0.64 },
-        ),
-        None => Colour::hsl(220.0, 0.06, 0.6),
+/// Neighbours in the order of compilation differ in lightness as well as hue.
+pub fn of_phase(phase: Option<Phase>, dark: bool) -> Colour {
+    let Some(phase) = phase.filter(|phase| phase.is_work() && *phase != Phase::Other) else {
+        return neutral(dark);
+    };
+    let (hue, step) = (f64::from(phase as u8) * 137.5 + 20.0, f64::from(phase as u8 % 2));
+    match dark {
+        true => Colour::hsl(hue, 0.48, 0.27 + 0.07 * step),
+        false => Colour::hsl(hue, 0.62, 0.69 + 0.11 * step),
     }
+}
+
+/// For a style sheet, which knows the theme.
+pub fn in_both_themes(colour: impl Fn(bool) -> Colour) -> String {
+    format!("light-dark({}, {})", colour(false).css(), colour(true).css())
 }

@@ -2,41 +2,60 @@
 //! wide enough to show them, so the cost follows the screen, and the inverted tree, which can be
 //! far larger than the call tree, is never built whole.
 
-use super::inverted::{Caller, InvertedStacks, Weights};
-use crate::profile::{Children, FrameKind, Id, NameId, NodeId};
+use super::chart_stacks::{ChartStacks, Pair};
+use super::inverted::{Caller, InvertedStacks, add};
+use crate::profile::{Id, NameId, NodeId, Tree};
+use crate::query::NodeTraits;
 use crate::report::Report;
 use crate::views::search::Matches;
 use serde::Deserialize;
 use std::{ops::Range, rc::Rc};
 
-/// Base and change.
-pub type Pair = [i64; 2];
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum ChartKind {
+    Upright,
+    /// The leaves on top, and their callers below.
+    Inverted,
+    /// A name at the bottom, and all that leads to it above. In a recursion, its outermost call counts.
+    Callers(String),
+    /// A name on top, and all that it calls below.
+    Callees(String),
+}
 
 #[derive(Clone)]
 pub(super) struct Bar {
     pub parent: usize,
+    /// None for the bar of the whole profile.
     pub name: NameId,
-    pub kind: FrameKind,
+    pub traits: NodeTraits,
     pub depth: usize,
     pub start: i64,
     pub width: i64,
     pub total: Pair,
     pub self_weight: Pair,
-    /// Its node; or, inverted, its run of [`Icicle::inverted_stacks`].
+    /// Its run of [`Icicle::nodes`], or where its children are callers, of [`Icicle::inverted_stacks`].
     members: Range<usize>,
     children: Option<Range<usize>>,
 }
 
+/// The bars with a wanted name that have no such bar above them, the widest first.
+pub(super) struct MatchedBars {
+    /// The ancestry of each is the path to its bar. Without a tree, they are of the call tree.
+    pub nodes: Vec<NodeId>,
+    pub inverted: Option<Tree<NameId>>,
+}
+
 pub struct Icicle {
-    pub(super) report: Rc<Report>,
+    pub(super) stacks: Rc<ChartStacks>,
     pub(super) bars: Vec<Bar>,
     pub(super) matches: Matches,
-    pub inverted: bool,
+    pub(super) matched_bars: Option<MatchedBars>,
+    pub kind: ChartKind,
     /// The most rows that it can have.
-    pub depth: usize,
-    /// By node: base, change and width. The base is not scaled yet.
-    totals: [Vec<i64>; 3],
-    children: Option<Children>,
+    pub rows: usize,
+    nodes: Vec<NodeId>,
     inverted_stacks: InvertedStacks,
 }
 
@@ -50,53 +69,113 @@ pub enum Step {
     Right,
 }
 
-/// A stack is as wide as its larger side, so that what vanished stays visible.
-fn self_weights(report: &Report, node: NodeId) -> Weights {
-    let base = report.base.as_ref().map_or(0, |base| base.sums.self_weights[node.index()]);
-    let change = report.change.sums.self_weights[node.index()];
-    let [scaled_base, _] = scaled(report, [base, change, 0]);
-    [base, change, scaled_base.max(change).max(0)]
-}
-
-/// A sum of stacks is scaled as a whole, as a row of the table is.
-pub(super) fn scaled(report: &Report, [base, change, _]: Weights) -> Pair {
-    [report.base.as_ref().map_or(0, |side| side.scale.of(base)), change]
+/// The rows that the subtrees of `tops` take.
+fn rows_below(stacks: &ChartStacks, tops: &[NodeId]) -> usize {
+    let mut rows = vec![0u32; stacks.tree().size()];
+    tops.iter().for_each(|top| rows[top.index()] = 1);
+    for (node, parent, _) in stacks.tree().iter() {
+        if rows[parent.index()] > 0 && stacks.totals(node)[2] > 0 {
+            rows[node.index()] = rows[parent.index()] + 1;
+        }
+    }
+    rows.into_iter().max().unwrap_or(0) as usize
 }
 
 impl Icicle {
-    pub fn new(report: Rc<Report>, inverted: bool) -> Self {
-        let tree = &report.stacks.tree;
-        let nodes = || (0..tree.size()).map(NodeId::at);
-        let totals = [0, 1, 2].map(|which| {
-            tree.totals(nodes().map(|node| self_weights(&report, node)[which]).collect())
-        });
-        let leaves = nodes().filter(|&node| inverted && self_weights(&report, node)[2] > 0);
-        let inverted_stacks = InvertedStacks::new(tree, leaves);
-        let root = Bar {
+    pub fn new(stacks: Rc<ChartStacks>, kind: ChartKind) -> Self {
+        let tops = match &kind {
+            ChartKind::Upright | ChartKind::Inverted => vec![NodeId::ROOT],
+            ChartKind::Callers(name) | ChartKind::Callees(name) => {
+                let wanted = stacks.report.names.find(name);
+                stacks.outermost(|name| Some(name) == wanted)
+            }
+        };
+        let rows = match kind {
+            ChartKind::Callers(_) => {
+                tops.iter().map(|top| stacks.depths[top.index()] as usize).max().unwrap_or(0)
+            }
+            _ => rows_below(&stacks, &tops),
+        };
+        let leaves = match kind {
+            ChartKind::Inverted => {
+                stacks.nodes().filter(|&node| stacks.self_weights(node)[2] > 0).collect()
+            }
+            ChartKind::Callers(_) => tops.clone(),
+            _ => Vec::new(),
+        };
+        let mut icicle = Self {
+            bars: Vec::new(),
+            matches: Matches::default(),
+            matched_bars: None,
+            inverted_stacks: InvertedStacks::new(stacks.tree(), leaves.into_iter()),
+            nodes: tops,
+            rows,
+            kind,
+            stacks,
+        };
+        let mut root = icicle.bar_of_nodes(0..icicle.nodes.len());
+        if icicle.kind == ChartKind::Inverted {
+            root.members = icicle.inverted_stacks.all();
+        }
+        icicle.rows *= usize::from(root.width > 0);
+        icicle.bars.push(root);
+        icicle
+    }
+
+    /// The only chart of a report.
+    pub fn of(report: Rc<Report>, inverted: bool) -> Self {
+        let kind = if inverted { ChartKind::Inverted } else { ChartKind::Upright };
+        Self::new(ChartStacks::new(report), kind)
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.stacks.report
+    }
+
+    /// Whether a bar's children are its callers.
+    pub(super) fn shows_callers(&self) -> bool {
+        matches!(self.kind, ChartKind::Inverted | ChartKind::Callers(_))
+    }
+
+    /// The row of a depth, and likewise the depth of a row.
+    pub(super) fn row(&self, depth: usize) -> usize {
+        match self.kind {
+            ChartKind::Callers(_) => self.rows.saturating_sub(depth.saturating_add(1)),
+            _ => depth,
+        }
+    }
+
+    /// A bar with the name of `node`, and no weight or place yet.
+    fn blank_bar(&self, node: NodeId, members: Range<usize>) -> Bar {
+        let name = self.stacks.tree().label(node);
+        let mut traits = self.report().stacks.traits[node.index()];
+        if self.kind != ChartKind::Upright && traits.phase.is_some() {
+            traits.phase = self.stacks.main_phase(name);
+        }
+        let (total, self_weight) = ([0, 0], [0, 0]);
+        Bar {
             parent: 0,
-            name: NameId::NONE,
-            kind: FrameKind::Plain,
+            name,
+            traits,
             depth: 0,
             start: 0,
-            width: totals[2][0],
-            total: scaled(&report, [totals[0][0], totals[1][0], 0]),
-            self_weight: [0, 0],
-            members: inverted_stacks.all(),
+            width: 0,
+            total,
+            self_weight,
+            members,
             children: None,
-        };
-        let (depth, children) = (
-            tree.depths().into_iter().max().unwrap_or(0) as usize + 1,
-            (!inverted).then(|| tree.children()),
-        );
-        Self {
-            report,
-            bars: vec![root],
-            matches: Matches::default(),
-            inverted,
-            depth,
-            totals,
-            children,
-            inverted_stacks,
+        }
+    }
+
+    fn bar_of_nodes(&self, members: Range<usize>) -> Bar {
+        let (stacks, nodes) = (&self.stacks, &self.nodes[members.clone()]);
+        let totals = nodes.iter().map(|&node| stacks.totals(node)).fold([0; 3], add);
+        let self_weights = nodes.iter().map(|&node| stacks.self_weights(node)).fold([0; 3], add);
+        Bar {
+            width: totals[2],
+            total: stacks.scaled(totals),
+            self_weight: stacks.scaled(self_weights),
+            ..self.blank_bar(nodes.first().copied().unwrap_or(NodeId::ROOT), members)
         }
     }
 
@@ -106,74 +185,60 @@ impl Icicle {
             return children.clone();
         }
         let (first, parent) = (self.bars.len(), self.bars[bar].clone());
-        let blank = Bar {
-            parent: bar,
-            depth: parent.depth + 1,
-            width: 0,
-            total: [0, 0],
-            self_weight: [0, 0],
-            ..parent.clone()
-        };
-        match self.inverted {
-            true => self.add_callers(&parent, blank),
-            false => self.add_callees(NodeId::at(parent.members.start), blank),
+        match self.shows_callers() {
+            true => self.add_callers(&parent),
+            false => self.add_callees(&parent),
         }
-        let names = &self.report.names;
+        let names = &self.stacks.report.names;
         self.bars[first..].sort_unstable_by(|a, b| {
             b.width.cmp(&a.width).then_with(|| names[a.name].cmp(&names[b.name]))
         });
         let mut start = parent.start;
         for child in &mut self.bars[first..] {
-            child.start = start;
+            (child.parent, child.depth, child.start) = (bar, parent.depth + 1, start);
             start = start.saturating_add(child.width);
         }
         self.bars[bar].children = Some(first..self.bars.len());
         first..self.bars.len()
     }
 
-    fn add_callees(&mut self, parent: NodeId, blank: Bar) {
-        let stacks = &self.report.stacks;
-        for &node in self.children.as_ref().map_or(&[][..], |children| children.of(parent)) {
-            let [base, change, width] = [0, 1, 2].map(|which| self.totals[which][node.index()]);
-            let (name, kind, members) =
-                (stacks.tree.label(node), stacks.kinds[node.index()], node.index()..node.index());
-            if width > 0 {
-                self.bars.push(Bar {
-                    name,
-                    kind,
-                    width,
-                    total: scaled(&self.report, [base, change, width]),
-                    self_weight: scaled(&self.report, self_weights(&self.report, node)),
-                    members,
-                    ..blank.clone()
-                });
-            }
+    fn add_callees(&mut self, parent: &Bar) {
+        let (stacks, mut start) = (self.stacks.clone(), self.nodes.len());
+        for member in parent.members.clone() {
+            let callees = stacks.children(self.nodes[member]);
+            self.nodes.extend(callees.iter().filter(|&&node| stacks.totals(node)[2] > 0));
+        }
+        let name = |node: &NodeId| stacks.tree().label(*node);
+        if parent.members.len() > 1 {
+            self.nodes[start..].sort_by_cached_key(|node| name(node).0);
+        }
+        for equal in self.nodes[start..].chunk_by(|a, b| name(a) == name(b)) {
+            self.bars.push(self.bar_of_nodes(start..start + equal.len()));
+            start += equal.len();
         }
     }
 
-    fn add_callers(&mut self, parent: &Bar, blank: Bar) {
-        let (report, run) = (&self.report, parent.members.clone());
-        let (tree, of_leaf) = (&report.stacks.tree, |leaf| self_weights(report, leaf));
-        for Caller { node, stacks, weights } in
-            self.inverted_stacks.callers(tree, run, parent.depth, of_leaf)
+    fn add_callers(&mut self, parent: &Bar) {
+        let (stacks, is_whole) = (self.stacks.clone(), self.kind == ChartKind::Inverted);
+        let weights = |leaf| if is_whole { stacks.self_weights(leaf) } else { stacks.totals(leaf) };
+        let (run, frames) = (parent.members.clone(), parent.depth + usize::from(!is_whole));
+        for Caller { node, stacks: members, weights } in
+            self.inverted_stacks.callers(stacks.tree(), run, frames, weights)
         {
-            let (name, kind) = (tree.label(node), report.stacks.kinds[node.index()]);
-            // Inverted, every bar shows the self weight of the leaf at the top.
-            let (total, width) = (scaled(report, weights), weights[2]);
+            // Every bar shows the weight of the frame that the chart starts from.
+            let (total, width) = (stacks.scaled(weights), weights[2]);
             self.bars.push(Bar {
-                name,
-                kind,
                 width,
                 total,
                 self_weight: total,
-                members: stacks,
-                ..blank.clone()
+                ..self.blank_bar(node, members)
             });
         }
     }
 
     pub(super) fn name(&self, bar: usize) -> &str {
-        if bar == 0 { "all" } else { &self.report.names[self.bars[bar].name] }
+        let name = self.bars[bar].name;
+        if name.is_none() { "all" } else { &self.report().names[name] }
     }
 
     /// Where a bar starts and ends, as fractions of the whole width.
@@ -190,7 +255,8 @@ impl Icicle {
     }
 
     pub fn hit(&mut self, position: f64, row: usize) -> Option<usize> {
-        (0..row).try_fold(0, |bar, _| {
+        (row < self.rows).then_some(())?;
+        (0..self.row(row)).try_fold(0, |bar, _| {
             let children = self.children(bar);
             Some(self.first_after(children.clone(), position))
                 .filter(|child| children.contains(child))
@@ -213,46 +279,11 @@ impl Icicle {
         let bar = bar.min(self.bars.len() - 1);
         let parent = self.bars[bar].parent;
         let siblings = if bar == 0 { 0..1 } else { self.children(parent) };
-        match step {
-            Step::Up => parent,
-            Step::Down => self.children(bar).next().unwrap_or(bar),
-            Step::Left => bar.saturating_sub(1).max(siblings.start),
-            Step::Right => (bar + 1).min(siblings.end - 1),
+        match (step, matches!(self.kind, ChartKind::Callers(_))) {
+            (Step::Up, false) | (Step::Down, true) => parent,
+            (Step::Up | Step::Down, _) => self.children(bar).next().unwrap_or(bar),
+            (Step::Left, _) => bar.saturating_sub(1).max(siblings.start),
+            (Step::Right, _) => (bar + 1).min(siblings.end - 1),
         }
-    }
-
-    /// The outermost nodes that the search matches, with their base and change weights and widths.
-    pub(super) fn matched_nodes(&self) -> Vec<(NodeId, [i64; 3])> {
-        let tree = &self.report.stacks.tree;
-        let (mut is_covered, mut nodes) = (vec![false; tree.size()], Vec::new());
-        for (node, parent, name) in tree.iter() {
-            let is_match = self.matches.has(name);
-            is_covered[node.index()] = is_match || is_covered[parent.index()];
-            if is_match && !is_covered[parent.index()] && self.totals[2][node.index()] > 0 {
-                nodes.push((node, [0, 1, 2].map(|which| self.totals[which][node.index()])));
-            }
-        }
-        nodes
-    }
-
-    /// The bar of the `rank`th widest match, counted round.
-    pub fn match_at(&mut self, search: &str, rank: i32) -> crate::error::Result<Option<usize>> {
-        self.matches.update(search, &self.report.names)?;
-        let pick = |count: usize| (count > 0).then(|| rank.rem_euclid(count as i32) as usize);
-        if self.inverted {
-            let leaves = self.children(0).filter(|&bar| self.matches.has(self.bars[bar].name));
-            let leaves: Vec<usize> = leaves.collect();
-            return Ok(pick(leaves.len()).map(|index| leaves[index]));
-        }
-        let mut nodes = self.matched_nodes();
-        nodes.sort_by_cached_key(|(_, weights)| -weights[2]);
-        let report = self.report.clone();
-        Ok(pick(nodes.len()).map(|index| {
-            let tree = &report.stacks.tree;
-            let mut path: Vec<&str> =
-                tree.ancestry(nodes[index].0).map(|node| &report.names[tree.label(node)]).collect();
-            path.reverse();
-            self.find(&path)
-        }))
     }
 }

@@ -1,21 +1,37 @@
 //! Stacks the lanes of one or many files on one clock.
 
+use super::boxes::ROW_PX;
 use crate::inputs::Sides;
 use crate::profile::Unit;
 use crate::query::{BINS, Busy, TimelineShape};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Serialize, Deserialize)]
+/// A thinner line could not be pointed at.
+const THINNEST_LINE_PX: f64 = 3.0;
+const TITLE_PX: f64 = 13.0;
+
+/// Heights are in rows.
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Lane {
     pub file: usize,
     /// Its position among its file's lanes.
     pub lane: usize,
     pub title: String,
-    /// The row of its title. Its spans are in the `rows` below that.
-    pub top: usize,
+    /// It is one thin row, with its title beside its spans and not above them.
+    pub is_line: bool,
+    /// Lines can be too thin for each to have a title. The longest get theirs first.
+    pub has_title: bool,
+    pub top: f64,
+    pub spans_top: f64,
+    pub row_height: f64,
+    /// How many rows of spans are shown, and how many there are.
     pub rows: usize,
     pub depth: usize,
+    /// When its file starts and ends.
+    pub from: f64,
+    pub to: f64,
 }
 
 #[derive(Serialize)]
@@ -23,7 +39,7 @@ pub struct Lane {
 #[serde(rename_all = "camelCase")]
 pub struct Layout {
     pub lanes: Vec<Lane>,
-    pub rows: usize,
+    pub rows: f64,
     pub duration: f64,
     pub is_timed: bool,
     /// The mean number of busy threads, over equal parts of the duration.
@@ -36,6 +52,62 @@ pub struct Layout {
 pub struct Tick {
     pub at: f64,
     pub text: String,
+}
+
+/// The lanes of all files, in order of their start. In a build, a crate has its main thread's until
+/// it is expanded.
+fn lanes(sides: &Sides, shapes: &[TimelineShape], expanded: &[String]) -> Vec<Lane> {
+    let mut files: Vec<(usize, String)> =
+        sides.change.titles().take(shapes.len()).enumerate().collect();
+    files.sort_by_cached_key(|(file, _)| shapes[*file].from as u64);
+    let mut lanes = Vec::new();
+    for (file, file_title) in files {
+        let TimelineShape { from, to, lanes: threads, .. } = &shapes[file];
+        let is_whole = shapes.len() == 1 || expanded.contains(&file_title);
+        for (lane, (title, depth)) in threads.iter().enumerate().filter(|it| is_whole || it.0 == 0)
+        {
+            let title = match (shapes.len(), lane) {
+                (1, _) => title.clone(),
+                (_, 0) => file_title.clone(),
+                _ => format!("{file_title}: {title}"),
+            };
+            let (is_line, from, to, depth) = (!is_whole, *from, *to, *depth);
+            lanes.push(Lane { file, lane, title, is_line, depth, from, to, ..Lane::default() });
+        }
+    }
+    lanes
+}
+
+/// Gives the lanes their heights and places. Returns the height of all.
+fn stack(lanes: &mut [Lane], files: usize, screen_rows: usize, expanded: &[String]) -> f64 {
+    let has_lines = 2 * files > screen_rows;
+    let line_px =
+        (screen_rows as f64 * ROW_PX / files as f64).floor().clamp(THINNEST_LINE_PX, ROW_PX);
+    let height = |most: usize| lanes.iter().map(|lane| 1 + lane.depth.min(most)).sum::<usize>();
+    let least = if files == 1 { 5 } else { 1 };
+    let fitting = (least..screen_rows).take_while(|&most| height(most) <= screen_rows);
+    let (most, mut top) = (fitting.last().unwrap_or(least), 0.0);
+    for lane in lanes {
+        lane.is_line &= has_lines;
+        (lane.top, lane.has_title) = (top, !lane.is_line);
+        (lane.spans_top, lane.row_height, lane.rows) = match lane.is_line {
+            true => (top, line_px / ROW_PX, 1),
+            false if expanded.contains(&lane.title) => (top + 1.0, 1.0, lane.depth),
+            false => (top + 1.0, 1.0, lane.depth.min(most)),
+        };
+        top = lane.spans_top + lane.rows as f64 * lane.row_height;
+    }
+    top
+}
+
+fn choose_titled_lines(lanes: &mut [Lane]) {
+    let mut longest: Vec<usize> = (0..lanes.len()).filter(|&at| lanes[at].is_line).collect();
+    longest.sort_by_cached_key(|&at| !((lanes[at].to - lanes[at].from) as u64));
+    for at in longest {
+        let reach = (TITLE_PX / (lanes[at].row_height * ROW_PX)).ceil() as usize - 1;
+        let near = &lanes[at.saturating_sub(reach)..lanes.len().min(at + reach + 1)];
+        lanes[at].has_title = !near.iter().any(|lane| lane.is_line && lane.has_title);
+    }
 }
 
 impl Layout {
@@ -56,39 +128,9 @@ impl Layout {
                 .enumerate()
                 .for_each(|(bin, &threads)| busy.add(edge(bin), edge(bin + 1), threads));
         }
-        let titles: Vec<&String> = sides.change.titles().collect();
-        let mut files: Vec<usize> = (0..shapes.len()).collect();
-        files.sort_by(|&a, &b| shapes[a].from.total_cmp(&shapes[b].from));
-        let mut lanes = Vec::new();
-        for file in files {
-            // In a build, a crate shows its main thread until it is expanded.
-            let is_whole = shapes.len() == 1 || expanded.contains(titles[file]);
-            for (lane, (title, depth)) in
-                shapes[file].lanes.iter().enumerate().take(if is_whole { usize::MAX } else { 1 })
-            {
-                let title = match (shapes.len(), lane) {
-                    (1, _) => title.clone(),
-                    (_, 0) => titles[file].clone(),
-                    _ => format!("{}: {title}", titles[file]),
-                };
-                lanes.push(Lane { file, lane, title, top: 0, rows: 0, depth: *depth });
-            }
-        }
-        let height =
-            |most: usize| lanes.iter().map(|lane: &Lane| 1 + lane.depth.min(most)).sum::<usize>();
-        let least = if shapes.len() == 1 { 5 } else { 1 };
-        let most = (least..screen_rows)
-            .take_while(|&most| height(most) <= screen_rows)
-            .last()
-            .unwrap_or(least);
-        let mut rows = 0;
-        for lane in &mut lanes {
-            (lane.top, lane.rows) = (
-                rows,
-                if expanded.contains(&lane.title) { lane.depth } else { lane.depth.min(most) },
-            );
-            rows += 1 + lane.rows;
-        }
+        let mut lanes = lanes(sides, shapes, expanded);
+        let rows = stack(&mut lanes, shapes.len(), screen_rows, expanded);
+        choose_titled_lines(&mut lanes);
         let busy = busy.finish();
         let is_timed = sides.change.is_timed;
         Self {
@@ -127,5 +169,22 @@ impl Layout {
             .map(|index| index as f64 * step)
             .take_while(|&at| at <= to);
         times.take(200).map(|at| Tick { at, text: Self::time_text(at, step, is_timed) }).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hundred_crates_fit_one_screen_and_their_titles_do_not_collide() {
+        let lane =
+            |at: usize| Lane { is_line: true, depth: 9, to: (at % 50) as f64, ..Lane::default() };
+        let mut lanes: Vec<Lane> = (0..100).map(lane).collect();
+        assert!(stack(&mut lanes, 100, 20, &[]) <= 20.0);
+        choose_titled_lines(&mut lanes);
+        let titled: Vec<&Lane> = lanes.iter().filter(|lane| lane.has_title).collect();
+        assert!(titled.windows(2).all(|pair| (pair[1].top - pair[0].top) * ROW_PX >= TITLE_PX));
+        assert!(lanes[49].has_title && lanes[99].has_title);
     }
 }

@@ -83,6 +83,9 @@ impl TableBuilder<'_> {
             return &mut self.table.columns[first];
         };
         let changes = names.iter().map(|&name| cell(report.difference(name, figure)));
+        // The columns that follow say which figure they belong to, without its unit.
+        let unit = if report.unit.is_time() { "time" } else { &report.unit.name };
+        let subject = title.strip_suffix(unit).unwrap_or(title).trim_end();
         let column = self.table.add(id, &format!("Δ {title}"), help, changes);
         (column.is_signed, column.has_bar) =
             (true, matches!(figure, Figure::SelfWeight | Figure::Sum));
@@ -95,7 +98,7 @@ impl TableBuilder<'_> {
             self.table
                 .add(
                     &format!("{id}_change_percent"),
-                    "Δ %",
+                    &format!("Δ {subject} %"),
                     PERCENT_HELP,
                     names.iter().map(percent),
                 )
@@ -104,14 +107,14 @@ impl TableBuilder<'_> {
         if detail == Detail::Full {
             self.table.add(
                 &format!("{id}_base"),
-                "Base",
-                "The figure to the left, in the base.",
+                &format!("{subject}, base"),
+                "The figure in the base.",
                 values(base),
             );
             self.table.add(
                 &format!("{id}_change"),
-                "Change",
-                "The figure to the left, in the change.",
+                &format!("{subject}, change"),
+                "The figure in the change.",
                 values(&report.change),
             );
         }

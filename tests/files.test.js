@@ -139,15 +139,14 @@ describe("files", () => {
     const user = await visit([fixture("xray/fdr-single.xray")]);
     const rows = await user.rows();
     await user.page.evaluate(async () => {
-      document.querySelector(".toggle input").click();
-      await new Promise((resolve) =>
-        new MutationObserver(resolve).observe(document.body, { subtree: true, childList: true }),
-      );
+      document.querySelector("[title^=Close] input").click();
+      // The page has rendered by then, and no worker can have answered.
+      for (let turn = 0; turn < 10; turn++) await Promise.resolve();
       document.querySelector(".progress button").click();
     });
     await user.settle();
     assert.deepEqual(await user.rows(), rows);
-    assert.equal(await user.page.$eval(".toggle input", (it) => it.checked), true);
+    assert.equal(await user.page.$eval("[title^=Close] input", (it) => it.checked), true);
     await user.click("Chart");
     assert.equal(await user.text(".failure"), "");
   });

@@ -86,7 +86,12 @@ export class Visitor {
   async doubleClick(x, y) {
     const { mouse } = this.page;
     await mouse.move(x, y);
-    for (const clickCount of [1, 2]) {
+    // Firefox's driver counts clicks only within one list of actions, for which Puppeteer has no method.
+    const firefox = this.page.mainFrame().browsingContext;
+    const click = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+    const actions = [...click, { type: "pause", duration: 120 }, ...click];
+    await firefox?.performActions([{ type: "pointer", id: "__puppeteer_mouse", actions }]);
+    for (const clickCount of firefox ? [] : [1, 2]) {
       await mouse.down({ clickCount });
       await mouse.up({ clickCount });
       await new Promise((resolve) => setTimeout(resolve, 120));
@@ -178,9 +183,11 @@ export class Visitor {
 
   /** The colour there, clear of any label. */
   colour(fraction, row) {
-    const read = (canvas, fraction, row) => [
-      ...canvas.getContext("2d").getImageData(canvas.width * fraction, 19 * row + 1, 1, 1).data,
-    ];
+    const read = (canvas, fraction, row) => {
+      // Between the lines of a hatching, which are six pixels apart.
+      const x = Math.floor((canvas.width * fraction) / 6) * 6 + ((8 - ((19 * row + 1) % 6)) % 6);
+      return [...canvas.getContext("2d").getImageData(x, 19 * row + 1, 1, 1).data];
+    };
     return this.page.$eval(".boxes canvas", read, fraction, row);
   }
 

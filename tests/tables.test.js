@@ -66,6 +66,14 @@ describeInBothBrowsers("tables", (visit) => {
       assert.ok(await user.hasFocus("table[data-primary]"), button);
     }
     await user.press("ArrowDown");
+    assert.match(
+      await user.page.$eval(
+        "tr[aria-selected=true]",
+        (row) => getComputedStyle(row, "::after").borderStyle,
+      ),
+      /solid/,
+    );
+    await user.press("/", "Escape");
     const outline = (table) => {
       const { outlineStyle, outlineOffset } = getComputedStyle(table);
       return [outlineStyle, outlineOffset];

@@ -105,12 +105,12 @@ describe("views", () => {
   });
 
   test("Markdown has the rows worth pasting, and the table keeps the others", async () => {
-    const lines = Array.from({ length: 60 }, (_, at) => `f${at} 100 ${100 + (at % 2) * at}\n`);
+    const lines = Array.from({ length: 60 }, (_, at) => `main;f${at} 100 ${100 + (at % 2) * at}\n`);
     const user = await visit([made("many.folded", lines.join(""))]);
     const markdown = await user.download("Export", "Table as Markdown");
     assert.equal(markdown.match(/^\| `f\d*[13579]`/gm).length, 20);
-    assert.match(markdown, /Showing 20 of 60 rows/);
-    assert.equal((await user.download("Export", "Table as CSV")).split("\n").length, 62);
+    assert.match(markdown, /Showing 20 of 61 rows/);
+    assert.equal((await user.download("Export", "Table as CSV")).split("\n").length, 63);
   });
 
   test("a trace and perf's raw form are exported", async () => {

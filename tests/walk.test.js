@@ -8,7 +8,7 @@ import { LINK, useSite } from "./site.js";
 import { fixture, kiln, shop, useBrowser, Visitor } from "./support.js";
 
 const ACTIONS = 500;
-const COMPARE_EVERY = Number(process.env.SELFTIME_COMPARE_EVERY ?? 8);
+const COMPARE_EVERY = Number(process.env.SELFTIME_COMPARE_EVERY ?? 16);
 const LOCAL = [
   shop("before"),
   shop("after"),

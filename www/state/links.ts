@@ -74,10 +74,10 @@ function follow(link: LinkedFiles, planner: Planner | undefined): void {
   const outdated = fetching.peek()?.load;
   fetching.value = undefined;
   if (outdated) cancel([outdated]);
+  // Then the address has followed the planner, and not the other way round.
+  if (JSON.stringify(planner?.link()) === JSON.stringify(link)) return;
   const hasUrls = link.base.length + link.change.length > 0;
   if (hasUrls && !planner?.hasFetched(link)) fetchLinked();
-  // Then the address has followed the planner, and not the other way round.
-  else if (JSON.stringify(planner?.link()) === JSON.stringify(link)) return;
   else if (Object.values(link).flat().length > 0) changeInputs((planner) => planner.follow(link));
   else if (planner) {
     // An address without files is a view of whichever the user has opened.

@@ -65,6 +65,11 @@ impl Inputs {
         self.files.values().filter(|file| file.url.is_some())
     }
 
+    /// Whether no part of a fetched archive, or column of a file, has been closed.
+    fn are_fetched_whole(&self) -> bool {
+        self.closed.iter().all(|id| self.files[&id.file].url.is_none())
+    }
+
     fn urls(&self, side: Role) -> Vec<String> {
         self.fetched().filter(|it| it.side == Some(side)).filter_map(|it| it.url.clone()).collect()
     }
@@ -102,8 +107,7 @@ impl Inputs {
         if unnamed.keys().any(|id| fetched.contains_key(id)) {
             (link.base, link.change) = (self.urls(Role::Base), self.urls(Role::Change));
         }
-        let is_partly_closed = self.closed.iter().any(|id| self.files[&id.file].url.is_some());
-        if unnamed == fetched && !is_partly_closed {
+        if unnamed == fetched && self.are_fetched_whole() {
             return link;
         }
         for Named { title, checksum, members } in self.named() {
@@ -147,7 +151,7 @@ impl Inputs {
     /// Whether the files that a link fetches are open already, perhaps on each other's sides.
     pub fn has_fetched(&self, LinkedFiles { base, change, .. }: &LinkedFiles) -> bool {
         let open = [Role::Base, Role::Change].map(|side| self.urls(side));
-        [[base, change], [change, base]].contains(&open.each_ref())
+        self.are_fetched_whole() && [[base, change], [change, base]].contains(&open.each_ref())
     }
 
     /// Shows the sides that a link names, as far as their files are open.

@@ -395,6 +395,7 @@ fn a_link_to_two_swapped_columns_names_them() {
     colleague.inputs.follow(&link);
     assert!(link.base_file[0].starts_with("both (after)@"));
     assert_eq!(colleague.inputs.roles.shown(), user.inputs.roles.shown());
+    assert!(!user.close("both (after)").inputs.has_fetched(&link));
 }
 
 #[test]

@@ -3,12 +3,24 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
+import { toText } from "./www/engine/embedded.ts";
 
 function hashes(html: string, tag: string): string {
   const elements = html.matchAll(new RegExp(`<${tag}[^>]*>(.*?)</${tag}>`, "gs"));
   const digest = (text = "") => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   return [...elements].map((element) => digest(element[1])).join(" ");
 }
+
+const embeddedFiles: Plugin = {
+  name: "embedded-files",
+  enforce: "pre",
+  load(id) {
+    const [path = "", query] = id.split("?");
+    if (!new URLSearchParams(query).has("embedded")) return;
+    this.addWatchFile(path);
+    return `export default "${toText(readFileSync(path))}";`;
+  },
+};
 
 /** Lets the finished page run its own script and style, and reach no origin but its own. */
 const contentSecurityPolicy: Plugin = {
@@ -37,9 +49,8 @@ const contentSecurityPolicy: Plugin = {
 export default defineConfig({
   base: "./",
   publicDir: "www/public",
-  assetsInclude: ["**/*.gz"],
   // A page on file:// can start only a classic worker.
   worker: { format: "iife" },
   build: { modulePreload: false, chunkSizeWarningLimit: 2000 },
-  plugins: [viteSingleFile(), contentSecurityPolicy],
+  plugins: [embeddedFiles, viteSingleFile(), contentSecurityPolicy],
 });

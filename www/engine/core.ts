@@ -1,6 +1,6 @@
 // The compiled core. Workers instantiate it, and so does the page's own thread, for the planner.
 import init, { onPanic, Planner } from "../wasm/selftime.js";
-import packedModule from "../wasm/selftime.wasm.gz?inline";
+import packedModule from "../wasm/selftime.wasm.gz?embedded";
 import { embedded } from "./embedded.ts";
 
 async function compile(): Promise<WebAssembly.Module> {

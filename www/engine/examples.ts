@@ -1,5 +1,5 @@
-import after from "../example/bakery-after.gz?inline";
-import before from "../example/bakery-before.gz?inline";
+import after from "../example/bakery-after.gz?embedded";
+import before from "../example/bakery-before.gz?embedded";
 import { embedded } from "./embedded.ts";
 
 /** Real self-profiles of ../example/bakery.rs. */

@@ -1,0 +1,4 @@
+declare module "*?embedded" {
+  const text: string;
+  export default text;
+}

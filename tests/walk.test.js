@@ -113,7 +113,7 @@ const MOVES = {
   role: [1, (user) => clickAny(user, ".card > .roles [aria-label^=Show]")],
   back: [4, async (user) => (await user.page.evaluate(() => navigation.canGoBack)) && user.go(-1)],
   forward: [
-    1,
+    8,
     async (user) => (await user.page.evaluate(() => navigation.canGoForward)) && user.go(1),
   ],
 };

@@ -84,10 +84,7 @@ export function Chart({ plan, report }: { plan: Plan; report: Report }): VNode {
         </p>
       ) : (
         <>
-          <div class="chart-tools">
-            <Breadcrumb path={zoomed?.path ?? []} zoomTo={zoomTo} />
-            {outline && <Colours legend={outline.legend} />}
-          </div>
+          <Breadcrumb path={zoomed?.path ?? []} zoomTo={zoomTo} />
           <Minimap chart={chart} extent={canvas.extent} setExtent={canvas.setExtent} />
         </>
       )}
@@ -96,6 +93,7 @@ export function Chart({ plan, report }: { plan: Plan; report: Report }): VNode {
         {...{ ...canvas, boxes, search, select }}
         isPrimary
       />
+      {outline && !isEmpty && <Colours legend={outline.legend} />}
       <Status tip={cursor?.tip}>{matched.value}</Status>
     </div>
   );

@@ -3,20 +3,18 @@ import { loads } from "../state/files.ts";
 import { cancelLoads } from "../state/links.ts";
 import { Name } from "./parts.tsx";
 
-function sum(numbers: number[]): number {
-  return numbers.reduce((a, b) => a + b, 0);
-}
-
 export function Progress(): VNode {
   const started = loads.value.flatMap((load) => load.progress.value ?? []);
-  const files = started.flatMap(({ files }) => files);
+  const sum = (part: (progress: (typeof started)[number]) => number): number =>
+    started.reduce((sum, progress) => sum + part(progress), 0);
+  const count = sum(({ files }) => files.length);
   const reading =
-    files.length > 1
-      ? `Reading ${files.length} files, ${sum(started.map(({ done }) => done))} done`
-      : `Reading ${files[0]?.path}`;
-  const bytes = files.length > 0 && {
-    value: sum(started.map(({ bytes }) => bytes)),
-    max: sum(files.map(({ file }) => file.size)) || 1,
+    count > 1
+      ? `Reading ${count} files, ${sum(({ done }) => done)} done`
+      : `Reading ${started[0]?.files[0]?.path}`;
+  const bytes = count > 0 && {
+    value: sum(({ bytes }) => bytes),
+    max: sum(({ size }) => size) || 1,
   };
   return (
     <div class="progress">

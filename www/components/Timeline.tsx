@@ -106,9 +106,11 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
   const tip = async (place: Place): Promise<Tip | undefined> => {
     const [lane, found] = [laneOfRow(place.row), (await hit(place))?.tip];
     if (!lane?.isLine || place.row >= (layout?.rows ?? 0)) return found;
+    // A line shows callees over their callers.
+    const span = (await timelines.hit(lane, 1, place.position, 0))?.tip ?? found;
     return {
       name: lane.title,
-      facts: found ? [{ title: "In", text: found.name }, ...found.facts] : [],
+      facts: span ? [{ title: "In", text: span.name }, ...span.facts] : [],
     };
   };
   const clicked = useRef<Promise<Target | undefined> | undefined>(undefined);

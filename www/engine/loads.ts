@@ -17,6 +17,14 @@ interface Reading {
   described?: Uint8Array;
 }
 
+interface LoadProgress {
+  files: OpenFile[];
+  done: number;
+  /** Of all files, and how much of that has been read. */
+  size: number;
+  bytes: number;
+}
+
 /** The workers that are reading. */
 const busy = new Set<Host>();
 const queue: (() => Promise<void>)[] = [];
@@ -37,7 +45,7 @@ function pump(): void {
 export class Load {
   /** Where it is, until there are files to read. */
   readonly title: string;
-  readonly progress = signal<{ files: OpenFile[]; done: number; bytes: number } | undefined>();
+  readonly progress = signal<LoadProgress | undefined>(undefined);
   readonly #abort = new AbortController();
   readonly signal: AbortSignal = this.#abort.signal;
   #readings: Reading[] = [];
@@ -48,7 +56,8 @@ export class Load {
 
   /** Reads new files, or open ones again. Returns those that now hold what was read. */
   async read(files: OpenFile[], options: ImportOptions): Promise<OpenFile[]> {
-    this.progress.value = { files, done: 0, bytes: 0 };
+    const size = files.reduce((sum, { file }) => sum + file.size, 0);
+    this.progress.value = { files, done: 0, size, bytes: 0 };
     this.#readings = files.map((file) => ({ file }));
     const queued = this.#readings.map(
       (reading) => new Promise((done) => queue.push(() => this.#read(reading, options).then(done))),

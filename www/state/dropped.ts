@@ -25,13 +25,13 @@ async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {
 
 async function filesUnder(handle: FileSystemHandle, path: string): Promise<Picked[]> {
   if (handle instanceof FileSystemFileHandle) return [{ path, file: await handle.getFile() }];
-  const files: Picked[] = [];
+  const files: Promise<Picked[]>[] = [];
   for await (const [name, child] of handle as unknown as AsyncIterable<
     [string, FileSystemHandle]
   >) {
-    files.push(...(await filesUnder(child, `${path}/${name}`)));
+    files.push(filesUnder(child, `${path}/${name}`));
   }
-  return files;
+  return (await Promise.all(files)).flat();
 }
 
 type Item = DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle | null> };

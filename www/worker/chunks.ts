@@ -12,7 +12,7 @@ function open(blob: Blob): Reader {
   const stream = blob.stream();
   try {
     const reader = stream.getReader({ mode: "byob" });
-    let [buffer, left] = [new ArrayBuffer(CHUNK_BYTES), blob.size];
+    let [buffer, left] = [new ArrayBuffer(Math.min(CHUNK_BYTES, blob.size)), blob.size];
     const read = async (): Promise<Uint8Array | undefined> => {
       const { value } = await reader.read(new Uint8Array(buffer), {
         min: Math.min(LEAST_BYTES, left),

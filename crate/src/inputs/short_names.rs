@@ -21,7 +21,13 @@ fn distinct_parts<'a>(paths: &[&'a str]) -> Vec<&'a str> {
 /// A crate goes by its own name, unless another profile is of that crate too.
 pub fn short_names<'a>(profiles: &[OpenProfile<'a>]) -> Vec<&'a str> {
     let crate_name = |profile: &OpenProfile<'a>| {
-        profile.outline.compilation.as_ref().filter(|it| !it.goes_by_file_name)?.name.as_deref()
+        profile
+            .outline
+            .compilation
+            .as_ref()
+            .filter(|it| !it.goes_by_file_name && !it.is_probe)?
+            .name
+            .as_deref()
     };
     let mut counts: HashMap<&str, usize> = HashMap::default();
     profiles.iter().filter_map(crate_name).for_each(|name| *counts.entry(name).or_default() += 1);

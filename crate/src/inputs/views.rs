@@ -152,7 +152,7 @@ impl Offer<'_> {
         Features {
             stacks: traits.has_stacks,
             row_keys: has_keys && is_of_keys && tab != Tab::Latency,
-            row_callers: traits.has_stacks && is_frame && tab != Tab::Latency,
+            row_callers: traits.has_stacks && is_frame,
             trace_export: traits.has_calls && traits.is_timed,
             raw_export: traits.has_addresses,
             exit_matching: traits.needs_symbols && tab == Tab::Latency,

@@ -1,6 +1,6 @@
 //! The sums over a report's call tree that all its charts share.
 
-use super::inverted::Weights;
+use super::inverted::{Weights, add};
 use crate::compilers::Phase;
 use crate::profile::{Children, Id, NameId, NodeId, Tree};
 use crate::report::Report;
@@ -13,7 +13,7 @@ pub struct ChartStacks {
     pub(super) report: Rc<Report>,
     pub(super) depths: Vec<u32>,
     /// By node: base, change and width. The base is not scaled yet.
-    totals: [Vec<i64>; 3],
+    totals: Vec<Weights>,
     children: OnceCell<Children>,
     /// By name.
     main_phases: OnceCell<Vec<Option<Phase>>>,
@@ -28,9 +28,11 @@ impl ChartStacks {
             main_phases: OnceCell::new(),
             report,
         };
-        stacks.totals = [0, 1, 2].map(|which| {
-            stacks.tree().totals(stacks.nodes().map(|it| stacks.self_weights(it)[which]).collect())
-        });
+        let mut totals: Vec<Weights> = stacks.nodes().map(|it| stacks.self_weights(it)).collect();
+        for (node, parent, _) in stacks.tree().iter().rev() {
+            totals[parent.index()] = add(totals[parent.index()], totals[node.index()]);
+        }
+        stacks.totals = totals;
         Rc::new(stacks)
     }
 
@@ -47,6 +49,7 @@ impl ChartStacks {
     }
 
     /// A stack is as wide as its larger side, so that what vanished stays visible.
+    #[inline]
     pub(super) fn self_weights(&self, node: NodeId) -> Weights {
         let Report { base, change, .. } = &*self.report;
         let base = base.as_ref().map_or(0, |base| base.sums.self_weights[node.index()]);
@@ -55,11 +58,13 @@ impl ChartStacks {
         [base, change, scaled_base.max(change).max(0)]
     }
 
+    #[inline]
     pub(super) fn totals(&self, node: NodeId) -> Weights {
-        self.totals.each_ref().map(|totals| totals[node.index()])
+        self.totals[node.index()]
     }
 
     /// A sum of stacks is scaled as a whole, as a row of the table is.
+    #[inline]
     pub(super) fn scaled(&self, [base, change, _]: Weights) -> Pair {
         [self.report.base.as_ref().map_or(0, |side| side.scale.of(base)), change]
     }
@@ -70,7 +75,7 @@ impl ChartStacks {
         for (node, parent, name) in self.tree().iter() {
             let is_match = is_wanted(name);
             is_covered[node.index()] = is_match || is_covered[parent.index()];
-            if is_match && !is_covered[parent.index()] && self.totals[2][node.index()] > 0 {
+            if is_match && !is_covered[parent.index()] && self.totals(node)[2] > 0 {
                 nodes.push(node);
             }
         }
@@ -82,7 +87,7 @@ impl ChartStacks {
         let find = || {
             let mut widest = vec![(0, None); self.report.names.len()];
             for (node, _, name) in self.tree().iter() {
-                let (width, widest) = (self.totals[2][node.index()], &mut widest[name.index()]);
+                let (width, widest) = (self.totals(node)[2], &mut widest[name.index()]);
                 if width > widest.0 {
                     *widest = (width, self.report.stacks.traits[node.index()].phase);
                 }

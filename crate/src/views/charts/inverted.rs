@@ -81,6 +81,7 @@ pub struct InvertedStacks {
     order: Option<Order>,
 }
 
+#[inline]
 pub fn add(sum: Weights, more: Weights) -> Weights {
     [0, 1, 2].map(|which| sum[which].saturating_add(more[which]))
 }

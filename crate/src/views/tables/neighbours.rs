@@ -1,6 +1,6 @@
 use super::cell::{Cell, share};
 use super::table::Table;
-use crate::profile::{Id, NameId, NodeId};
+use crate::profile::{Id, NameId, NodeId, TreeBuilder};
 use crate::report::{Report, SideSums};
 
 /// The callers or callees of a name, with the weight of the stacks that have each pair.
@@ -9,16 +9,25 @@ pub fn table(report: &Report, name: &str, callers: bool) -> Table {
     let neighbour = |node: NodeId| {
         let (caller, callee) = (tree.label(tree.parent(node)), tree.label(node));
         let (self_weight, other) = if callers { (callee, caller) } else { (caller, callee) };
-        (Some(self_weight) == wanted && !other.is_none()).then(|| other.index())
+        (Some(self_weight) == wanted && !other.is_none()).then_some(other)
     };
-    let is_repeat = tree.recursive(report.names.len(), neighbour);
+    // A pair that a stack has twice counts once. That is found in the far smaller tree of pairs.
+    let (mut pairs, mut found) = (TreeBuilder::default(), Vec::new());
+    let mut pair_above = vec![NodeId::ROOT; tree.size()];
+    for (node, parent, _) in tree.iter() {
+        pair_above[node.index()] = pair_above[parent.index()];
+        if let Some(other) = neighbour(node) {
+            pair_above[node.index()] = pairs.child(pair_above[parent.index()], other);
+            found.push((node, pair_above[node.index()]));
+        }
+    }
+    let pairs = pairs.finish();
+    let is_repeat = pairs.recursive(report.names.len(), |pair| Some(pairs.label(pair).index()));
     let weights = |side: &SideSums| {
         let (totals, mut weights) =
             (tree.totals(side.sums.self_weights.clone()), vec![None; report.names.len()]);
-        for (node, ..) in tree.iter().filter(|(node, ..)| !is_repeat[node.index()]) {
-            if let Some(other) = neighbour(node) {
-                *weights[other].get_or_insert(0) += totals[node.index()];
-            }
+        for &(node, pair) in found.iter().filter(|(_, pair)| !is_repeat[pair.index()]) {
+            *weights[pairs.label(pair).index()].get_or_insert(0) += totals[node.index()];
         }
         weights.into_iter().map(|sum| sum.map(|sum| side.scale.of(sum))).collect::<Vec<_>>()
     };

@@ -34,3 +34,6 @@ pub const REGEX_BYTES: usize = 4 * MIB;
 pub const RENAMED_BYTES: usize = MIB;
 /// All names together, the old and the new, after a `rename`.
 pub const ALL_RENAMED_BYTES: usize = 512 * MIB;
+
+/// What `zstd --long=30` needs in a worker, and `--long=31` elsewhere.
+pub const ZSTD_WINDOW_BYTES: u64 = if cfg!(target_arch = "wasm32") { 1 << 30 } else { 1 << 31 };

@@ -34,7 +34,7 @@ pub fn entries(name: &str, bytes: &[u8], sizes: &[usize]) -> Vec<Entry> {
 pub fn only_profile(mut entries: Vec<Entry>) -> Loaded {
     match entries.remove(0).content {
         Content::Profile(profile) => {
-            Loaded { outline: Outline::of(&profile), profile: LoadedProfile::new(*profile) }
+            Loaded { outline: Outline::of(&profile), profile: LoadedProfile::new(profile) }
         }
         Content::Failed(error) => panic!("{error}"),
         _ => panic!("no profile"),

@@ -52,9 +52,10 @@ interface ProfileProps {
   maps: ListedSymbols[];
 }
 
-function SymbolsChoice({ profile, maps }: ProfileProps): VNode {
+function SymbolsChoice({ profile, maps }: ProfileProps): VNode | null {
+  const hasOwn = JSON.stringify(profile.symbols) === JSON.stringify(profile.id);
   if (maps.length === 0) {
-    return (
+    return hasOwn ? null : (
       <p class="notice">
         Functions show as ids. For names, drop the instrumented program or its YAML map.
       </p>
@@ -67,7 +68,7 @@ function SymbolsChoice({ profile, maps }: ProfileProps): VNode {
     <label class="field">
       Names from
       <select value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
-        <option value={-1}>nothing</option>
+        <option value={-1}>the log alone</option>
         {maps.map((map, position) => (
           <option key={JSON.stringify(map.id)} value={position}>
             {map.name}

@@ -1,9 +1,11 @@
 //! Paths in, entries out.
 
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::import::{Content, Entry, ImportOptions, Input, Opened, Source, Stream};
+use crate::import::{
+    Content, Entry, ImportOptions, Input, Opened, Source, Stream, is_named_as_profile,
+};
 use crate::inputs::importer;
-use crate::profile::Symbols;
+use crate::profile::{Symbols, path::file_name};
 use indicatif::ProgressBar;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -18,9 +20,20 @@ pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.to_owned()]);
     }
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
-        let entry = entry.map_err(io::Error::from)?;
-        files.extend(entry.path().is_file().then(|| entry.into_path()));
+    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
+        match entry {
+            Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+            // A link to a folder that it lies in leads to nothing new.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => match error.path().filter(|path| path.is_symlink()) {
+                // Opening a link to nowhere says so, which matters only for a profile.
+                Some(link) if is_named_as_profile(file_name(&name(link))) => {
+                    files.push(link.to_owned())
+                }
+                Some(_) => {}
+                None => return Err(io::Error::from(error).into()),
+            },
+        }
     }
     if files.is_empty() {
         fail!(Empty, "The folder {} holds no files.", path.display());

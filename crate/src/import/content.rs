@@ -1,5 +1,6 @@
 use crate::error::{Error, ErrorKind};
 use crate::profile::{Notice, Profile, Symbols};
+use std::rc::Rc;
 
 /// One thing found in a file. An archive has many.
 pub struct Entry {
@@ -16,10 +17,11 @@ impl Entry {
     }
 }
 
+#[derive(Clone)]
 pub enum Content {
-    Profile(Box<Profile>),
+    Profile(Rc<Profile>),
     /// Base and change, from one file.
-    Pair(Box<[Profile; 2]>),
+    Pair([Rc<Profile>; 2]),
     Symbols(Symbols),
     Rules(String),
     Failed(Error),
@@ -27,15 +29,15 @@ pub enum Content {
 
 impl From<Profile> for Content {
     fn from(profile: Profile) -> Self {
-        Self::Profile(Box::new(profile))
+        Self::Profile(Rc::new(profile))
     }
 }
 
 impl Content {
-    /// Records that the container around it was cut short.
+    /// Records that the container around it was cut short. It must not have been cloned yet.
     pub(super) fn mark_cut(&mut self, text: &str) {
         let profiles = match self {
-            Self::Profile(profile) => std::slice::from_mut(&mut **profile),
+            Self::Profile(profile) => std::slice::from_mut(profile),
             Self::Pair(pair) => &mut pair[..],
             Self::Failed(error) => return error.message = format!("{text} {error}"),
             // Half a map or half the rules would give wrong results that look right.
@@ -43,7 +45,7 @@ impl Content {
                 return *self = Self::Failed(Error::new(ErrorKind::Unreadable, text));
             }
         };
-        for profile in profiles {
+        for profile in profiles.iter_mut().filter_map(Rc::get_mut) {
             profile.notices.insert(0, Notice::incomplete(text));
         }
     }

@@ -36,6 +36,11 @@ fn starts_as_json(text: &[u8]) -> bool {
 }
 
 impl<'a> Head<'a> {
+    /// Whether it is surely text: the binary formats all have a zero among their first bytes.
+    pub fn is_printable(bytes: &[u8]) -> bool {
+        !bytes[..bytes.len().min(64)].contains(&0) && Head::new(bytes).is_text
+    }
+
     pub fn new(bytes: &'a [u8]) -> Self {
         let is_text = memchr::memchr_iter(0, bytes).count() <= 8 + bytes.len() / 100;
         let line_starts = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1).take(10);
@@ -43,7 +48,7 @@ impl<'a> Head<'a> {
             [0].into_iter().chain(line_starts).find(|&at| is_text && starts_as_json(&bytes[at..]));
         let text = if is_text && json_start != Some(0) { bytes } else { &[] };
         let lines = whole_lines(text, bytes.len() < HEAD_BYTES)
-            .split(|byte| b"\n\r".contains(byte))
+            .split(|&byte| byte == b'\n')
             .map(<[u8]>::trim_ascii_end)
             .filter(|line| !line.is_empty() && !is_comment(line));
         Self { bytes, json_start, lines: lines.take(200).collect(), is_text }

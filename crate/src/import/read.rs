@@ -8,7 +8,7 @@ use super::head::{Head, read_head};
 use super::source::{Source, SourceReader, read_whole};
 use super::{folded, perf, registry};
 use crate::error::{Result, fail};
-use std::{collections::VecDeque, io::Read, rc::Rc};
+use std::{io::Read, rc::Rc};
 
 /// A plain file that the caller reads from start to end, so that reading can overlap decoding.
 pub struct Stream(Feeder<dyn Decoder>);
@@ -77,19 +77,27 @@ impl Importer {
 type ReadContent<'a> = dyn Fn(&Head, &mut dyn Read) -> Result<Content> + 'a;
 
 fn read_entries(name: &str, input: Input, read: &ReadContent) -> Vec<Entry> {
-    let mut contents = VecDeque::new();
+    let mut contents = Vec::new();
     let files = unpack(name, input, &mut |head, reader| {
-        read(head, reader).map(|it| contents.push_back(it))
+        contents.push(read(head, reader)?);
+        Ok(contents.len() - 1)
     });
+    for Unpacked { outcome, cuts, .. } in &files {
+        outcome.iter().for_each(|&at| cuts.iter().for_each(|cut| contents[at].mark_cut(cut)));
+    }
     let entry = |Unpacked { name, archived_at, outcome, cuts }| {
-        let mut content = match outcome {
-            Ok(()) => contents.pop_front()?,
-            Err(error) => Content::Failed(error),
+        let failure = |error| {
+            let mut content = Content::Failed(error);
+            cuts.iter().for_each(|cut| content.mark_cut(cut));
+            content
         };
-        cuts.iter().for_each(|cut| content.mark_cut(cut));
-        Some(Entry { name, archived_at, content })
+        Entry {
+            name,
+            archived_at,
+            content: outcome.map_or_else(failure, |at| contents[at].clone()),
+        }
     };
-    files.into_iter().filter_map(entry).collect()
+    files.into_iter().map(entry).collect()
 }
 
 fn read_rules(reader: &mut dyn Read) -> Result<Content> {

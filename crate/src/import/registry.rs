@@ -2,6 +2,7 @@
 
 use super::format::Format;
 use super::head::Head;
+use super::text::quoted;
 use super::{chrome, folded, perf, self_profile, summary, unsupported, xray};
 use crate::error::{Result, fail};
 
@@ -35,12 +36,16 @@ pub fn detect(head: &Head) -> Result<&'static Format> {
     if let Some(advice) = unsupported::advice(head) {
         fail!(Unsupported, "{advice}");
     }
+    if let Some(line) = unsupported::line_of_log(head) {
+        fail!(
+            Unsupported,
+            "Its lines start with a timestamp, as in a CI log: “{}”. Open the profile's own file, or cut \
+             the timestamps off.",
+            quoted(line)
+        );
+    }
     match FORMATS.iter().find(|format| (format.detect)(head)) {
         Some(format) => Ok(format),
-        None => fail!(
-            NotAProfile,
-            "This is not a profile that selftime knows. It reads rustc self-profiles, \
-             `perf script` text, folded stacks, XRay logs and Chrome traces."
-        ),
+        None => fail!(NotAProfile, "{}", unsupported::UNKNOWN),
     }
 }

@@ -19,7 +19,7 @@ pub fn scan_samples(name: &str, input: Input, sink: impl SampleSink) -> Result<V
         let scanner = Feeder::new(Box::new(Scanner::new(sink))).drain(reader)?;
         notices.extend(scanner.notices());
         idle_sink = Some(scanner.sink);
-        Ok(())
+        Ok(0)
     });
     let has_samples = files.iter().any(|file| file.outcome.is_ok());
     for Unpacked { name, outcome, cuts, .. } in files {
@@ -28,7 +28,8 @@ pub fn scan_samples(name: &str, input: Input, sink: impl SampleSink) -> Result<V
             Err(error) if has_samples && error.kind == ErrorKind::NotAProfile => {
                 notices.push(Notice::remark(error.in_file(&name).message))
             }
-            outcome => outcome?,
+            Err(error) => return Err(error),
+            Ok(_) => {}
         }
     }
     Ok(notices)

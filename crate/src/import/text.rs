@@ -1,5 +1,6 @@
 //! What the importers of line-based text share.
 
+use crate::error::{Result, fail};
 use crate::profile::{Notice, counted, grouped};
 use wide::u8x16;
 
@@ -51,31 +52,67 @@ pub fn decimal(digits: &[u8]) -> Option<u64> {
     }
 }
 
+/// The start of a line, for a message.
+pub fn quoted(line: &[u8]) -> String {
+    let line = line.trim_ascii();
+    let more = if line.len() > 80 { "…" } else { "" };
+    format!("{}{more}", String::from_utf8_lossy(&line[..line.len().min(80)]))
+}
+
+/// Each of several files that were joined may have brought one.
+#[inline]
+pub fn byte_order_mark_length(line: &[u8]) -> usize {
+    if line.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
+}
+
 /// Lines that could not be read: all are counted, and the first few shown.
 #[derive(Default)]
 pub struct Unread {
     count: u64,
-    /// Some line is neither a title nor a tool's message.
-    may_hold_data: bool,
-    examples: Vec<String>,
+    /// Those that are neither a title nor a tool's message.
+    may_be_data: u64,
+    examples: Vec<(u64, String)>,
 }
 
 impl Unread {
     pub fn add(&mut self, number: u64, line: &[u8], may_hold_data: bool) {
         self.count += 1;
-        self.may_hold_data |= may_hold_data;
-        if self.examples.len() < 3 {
-            let line = line.trim_ascii();
-            let shown = String::from_utf8_lossy(&line[..line.len().min(80)]);
-            let more = if line.len() > 80 { "…" } else { "" };
-            self.examples.push(format!("line {}: {shown}{more}", grouped(number)));
+        self.may_be_data += u64::from(may_hold_data);
+        let at = self.examples.partition_point(|example| example.0 < number);
+        if at < 3 {
+            self.examples.insert(at, (number, quoted(line)));
+            self.examples.truncate(3);
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    fn examples(&self) -> String {
+        self.examples
+            .iter()
+            .map(|(number, line)| format!("\nline {}: {line}", grouped(*number)))
+            .collect()
+    }
+
+    /// Refuses a file that is mostly such lines. It is of some other format.
+    pub fn check(&self, lines_read: u64, format: &str) -> Result<()> {
+        if self.may_be_data > lines_read {
+            let (unread, all) = (grouped(self.count), counted(self.count + lines_read, "line"));
+            fail!(
+                NotAProfile,
+                "This is not {format}: {unread} of its {all} cannot be read.{}",
+                self.examples()
+            );
+        }
+        Ok(())
+    }
+
     pub fn notice(&self) -> Option<Notice> {
-        let (lines, examples) = (counted(self.count, "line"), self.examples.join("\n"));
-        let text = format!("Skipped {lines} that could not be read.\n{examples}");
-        let notice = if self.may_hold_data { Notice::skipped } else { Notice::remark };
+        let lines = counted(self.count, "line");
+        let text = format!("Skipped {lines} that could not be read.{}", self.examples());
+        let notice = if self.may_be_data > 0 { Notice::skipped } else { Notice::remark };
         (self.count > 0).then(|| notice(text))
     }
 }

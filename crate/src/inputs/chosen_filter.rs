@@ -1,6 +1,6 @@
 //! Turns the event, thread and process that the user named into ones that all recordings have.
 
-use super::events::{find_event, shared_events};
+use super::events::ChosenEvent;
 use super::files::OpenProfile;
 use super::query::Filter;
 use super::roles::Role;
@@ -21,15 +21,12 @@ pub struct ChosenFilter {
 impl ChosenFilter {
     pub fn new(
         wanted: &Filter,
+        event: ChosenEvent,
         profiles: &[OpenProfile],
         recordings: &[(Role, Vec<OpenProfile>)],
     ) -> Self {
-        let (mut filter, mut unmatched, mut remarks) = (wanted.clone(), Vec::new(), Vec::new());
-        let events = shared_events(profiles);
-        let found = wanted.event.as_ref().map(|name| find_event(&events, name));
-        let found = found.and_then(|found| found.map_err(|error| unmatched.push(error)).ok());
-        filter.event =
-            found.or(events.first().map(|event| event.value.as_str())).map(str::to_owned);
+        let mut filter = Filter { event: event.name, ..wanted.clone() };
+        let (mut unmatched, mut remarks) = (Vec::from_iter(event.unmatched), Vec::new());
 
         let mut choose = |threads: &Threads, mut menu: Vec<Choice>, chosen: &mut Option<String>| {
             let Some(wanted) = chosen.take() else { return menu };
@@ -61,6 +58,6 @@ impl ChosenFilter {
             ));
             filter.thread = None;
         }
-        Self { filter, events, threads, processes, unmatched, remarks }
+        Self { filter, events: event.menu, threads, processes, unmatched, remarks }
     }
 }

@@ -8,6 +8,7 @@ use crate::profile::path::file_name;
 use crate::profile::{Profile, Symbols};
 use crate::rules::is_rule;
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 
 /// Reads profiles, symbols and rule files.
 pub fn importer(options: ImportOptions) -> Importer {
@@ -42,24 +43,22 @@ impl Description {
 }
 
 /// The descriptions of a file's entries, and its profiles with their ids.
-pub fn describe(file: u32, entries: Vec<Entry>) -> (Vec<Description>, Vec<(EntryId, Profile)>) {
+pub fn describe(file: u32, entries: Vec<Entry>) -> (Vec<Description>, Vec<(EntryId, Rc<Profile>)>) {
     let (mut descriptions, mut profiles) = (Vec::new(), Vec::new());
     for Entry { name, archived_at, content } in entries {
-        let mut add = |content, profile: Option<Profile>| {
+        let mut add = |content, profile: Option<Rc<Profile>>| {
             let id = EntryId { file, index: descriptions.len() as u32 };
             profiles.extend(profile.map(|profile| (id, profile)));
             descriptions.push(Description { name: name.clone(), archived_at, content });
         };
-        let mut add_profile = |profile: Profile, column| {
-            add(
-                Described::Profile(Box::new(Outline { column, ..Outline::of(&profile) })),
-                Some(profile),
-            )
+        let mut add_profile = |profile: Rc<Profile>, column| {
+            let mut outline = Box::new(Outline::of(&profile));
+            outline.column = column;
+            add(Described::Profile(outline), Some(profile))
         };
         match content {
-            Content::Profile(profile) => add_profile(*profile, None),
-            Content::Pair(pair) => {
-                let [base, change] = *pair;
+            Content::Profile(profile) => add_profile(profile, None),
+            Content::Pair([base, change]) => {
                 add_profile(base, Some(Role::Base));
                 add_profile(change, Some(Role::Change));
             }
@@ -134,6 +133,7 @@ impl<'a> OpenEntry<'a> {
     pub fn symbols(&self) -> Option<&'a Symbols> {
         match &self.description.content {
             Described::Symbols(symbols) => Some(symbols),
+            Described::Profile(outline) => outline.origin.symbols.as_ref(),
             _ => None,
         }
     }

@@ -3,8 +3,8 @@
 use super::roles::Role;
 use crate::compilers::{Compilation, CompilerTraits, compiler_of};
 use crate::profile::{
-    Body, EventTotal, FrameKind, NodeId, Notice, Origin, Producer, Profile, Symbols, ThreadName,
-    fingerprint,
+    Body, EventTotal, FrameKind, NodeId, Notice, NoticeKind, Origin, Producer, Profile, Symbols,
+    ThreadName, fingerprint,
 };
 use serde::{Deserialize, Serialize};
 
@@ -84,16 +84,14 @@ pub enum Evidence {
 impl Evidence {
     fn of(profile: &Profile, traits: Traits) -> Self {
         let stacks = &profile.stacks;
-        // In prose, a space follows a semicolon.
-        let is_call =
-            |(node, parent, _)| parent != NodeId::ROOT && !stacks.name(node).starts_with(' ');
+        let is_call = |(_, parent, _)| parent != NodeId::ROOT && !profile.origin.may_be_prose;
         if traits.has_calls
             || traits.has_samples
             || !traits.has_stacks
             || stacks.tree.iter().any(is_call)
         {
             Self::Certain
-        } else if profile.notices.is_empty()
+        } else if profile.notices.iter().all(|notice| notice.kind == NoticeKind::Routine)
             && !stacks.frames.names.iter().any(|name| name.contains(' '))
         {
             Self::Flat
@@ -123,12 +121,34 @@ pub struct Outline {
     pub wall: Option<f64>,
     /// The spans and other records of a trace, or the samples of all events.
     pub records: u64,
+    /// The same for each of the profile's others. Every one of them lists the events of all.
+    pub others: Vec<(Vec<String>, Outline)>,
 }
 
 impl Outline {
     pub fn of(profile: &Profile) -> Self {
+        let mut outline = Self::of_one(profile);
+        outline.events.extend(profile.others.iter().flat_map(|other| other.events()));
+        for other in &profile.others {
+            let names = other.events().into_iter().map(|event| event.name).collect();
+            outline
+                .others
+                .push((names, Self { events: outline.events.clone(), ..Self::of_one(other) }));
+        }
+        outline
+    }
+
+    /// What is known of the part of the file that has an event.
+    pub fn of_event(&self, name: &str) -> &Self {
+        self.others.iter().find(|it| it.0.iter().any(|it| it == name)).map_or(self, |it| &it.1)
+    }
+
+    fn of_one(profile: &Profile) -> Self {
         let (traits, events) = (Traits::of(profile), profile.events());
         let names = profile.stacks.frames.names.iter().take_while(|_| traits.needs_symbols);
+        // The tasks of one thread all have its name.
+        let mut seen = foldhash::HashSet::default();
+        let threads = profile.threads().into_iter().filter(|thread| seen.insert(*thread));
         let samples = events.iter().map(|event| event.samples).sum();
         Self {
             origin: profile.origin.clone(),
@@ -140,11 +160,12 @@ impl Outline {
             fingerprint: fingerprint(profile),
             notices: profile.notices.clone(),
             events,
-            threads: profile.threads().into_iter().cloned().collect(),
+            threads: threads.cloned().collect(),
             function_ids: names.filter_map(Symbols::id_of_placeholder).collect(),
             wall: (profile.clock())
                 .map(|(unit, start, end)| (end - start) as f64 / unit.per_timeline_unit()),
             records: profile.trace().map_or(samples, |trace| trace.events),
+            others: Vec::new(),
         }
     }
 

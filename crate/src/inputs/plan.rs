@@ -4,6 +4,7 @@ use super::chosen_filter::ChosenFilter;
 use super::comparable::are_comparable;
 use super::counted::{Counted, Parts, counted_sides};
 use super::doubts::doubts;
+use super::events::ChosenEvent;
 use super::files::OpenProfile;
 use super::open_files::Inputs;
 use super::outline::Traits;
@@ -138,7 +139,7 @@ fn hidden_diff(side: &Counted) -> Option<String> {
 
 impl Inputs {
     /// Nothing if no profile has a role.
-    pub fn plan(&self, selection: &Selection) -> Option<Plan> {
+    pub fn plan<'a>(&'a self, selection: &Selection) -> Option<Plan> {
         let several = selection.several();
         let counted = counted_sides(self.shown(), several);
         let mut parts = titled_parts(&counted, several);
@@ -163,8 +164,14 @@ impl Inputs {
             }
         }
 
-        let profiles: Vec<OpenProfile> =
-            parts.iter().rev().flatten().flat_map(|it| it.1.iter().copied()).collect();
+        let of_all_parts = |parts: &[Parts<'a>; 2]| -> Vec<OpenProfile<'a>> {
+            parts.iter().rev().flatten().flat_map(|it| it.1.iter().copied()).collect()
+        };
+        let event = ChosenEvent::new(selection.filter.event.as_deref(), &of_all_parts(&parts));
+        for profile in parts.iter_mut().flatten().flat_map(|it| &mut it.1) {
+            profile.outline = profile.outline.of_event(event.name.as_deref().unwrap_or_default());
+        }
+        let profiles = of_all_parts(&parts);
         let traits = profiles.iter().map(|it| it.outline.traits).reduce(Traits::and)?;
         let lacks_keys =
             |it: &OpenProfile| !it.outline.has_keys && !it.outline.compiles(|it| it.is_blank);
@@ -180,7 +187,7 @@ impl Inputs {
         let mut sides =
             Sides { base: Some(base).filter(|it| !it.parts.is_empty()), change, traits, remarks };
 
-        let chosen = ChosenFilter::new(&selection.filter, &profiles, &recordings(&parts));
+        let chosen = ChosenFilter::new(&selection.filter, event, &profiles, &recordings(&parts));
         sides.remarks.extend(chosen.remarks);
         let offer = Offer { profiles: &profiles, sides: &sides, may_be_runs };
         let mut unavailable = Vec::new();

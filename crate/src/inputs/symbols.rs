@@ -38,23 +38,25 @@ pub struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     pub fn new(inputs: &'a Inputs) -> Self {
-        Self { inputs, maps: inputs.entries().filter(|entry| entry.symbols().is_some()).collect() }
+        let is_map = |entry: &OpenEntry| entry.symbols().is_some() && entry.profile().is_none();
+        Self { inputs, maps: inputs.entries().filter(is_map).collect() }
     }
 
-    /// Those that the user chose; else the likeliest that name all its ids; else those in its own folder.
+    /// Those that the user chose; else the likeliest that name all its ids; else the file's own; else those in its folder.
     pub fn symbols_of(&self, profile: &OpenProfile) -> Option<OpenEntry<'a>> {
         if !profile.outline.traits.needs_symbols {
             return None;
         }
+        let own = self.inputs.entry(profile.id).filter(|entry| entry.symbols().is_some());
         if let Some(chosen) = self.inputs.chosen_symbols.get(&profile.id) {
-            return self.inputs.entry((*chosen)?);
+            return chosen.and_then(|id| self.inputs.entry(id)).or(own);
         }
         let candidates = self.maps.iter().filter_map(|map| {
             let fits = missing_ids(profile, map.symbols()?).is_empty();
-            (fits || folder(map.name()) == folder(profile.name))
+            (fits || own.is_none() && folder(map.name()) == folder(profile.name))
                 .then(|| (likelihood(profile, map, fits), *map))
         });
-        candidates.max_by(|a, b| a.0.cmp(&b.0)).map(|(_, map)| map)
+        candidates.max_by(|a, b| a.0.cmp(&b.0)).map(|(_, map)| map).or(own)
     }
 
     /// The profile's notices with names for ids, and any doubt about those names.

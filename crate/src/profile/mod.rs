@@ -32,7 +32,7 @@ pub use column::Column;
 pub use fingerprint::fingerprint;
 pub use home::without_home;
 pub use ids::{FrameId, Id, KeyId, NameId, NodeId, pair};
-pub use model::{Body, EventTotal, Profile};
+pub use model::{ASYNC_EVENT, Body, EventTotal, Profile, TIME_EVENT};
 pub use names::{Names, fits, leading, shorten, spread};
 pub use nester::Nester;
 pub use notice::{Notice, NoticeKind};

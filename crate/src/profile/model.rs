@@ -9,6 +9,9 @@ use super::unit::Unit;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, rc::Rc};
 
+pub const TIME_EVENT: &str = "time";
+pub const ASYNC_EVENT: &str = "async";
+
 pub struct Profile {
     pub origin: Origin,
     pub stacks: Rc<Stacks>,
@@ -16,6 +19,8 @@ pub struct Profile {
     pub notices: Vec<Notice>,
     /// The sizes of what the profiled program wrote, by label.
     pub artifacts: BTreeMap<String, i64>,
+    /// What the file has recorded in other ways, such as samples beside spans. Each has events of its own.
+    pub others: Vec<Rc<Profile>>,
 }
 
 pub enum Body {
@@ -36,7 +41,8 @@ pub struct EventTotal {
 
 impl Profile {
     pub fn new(origin: Origin, stacks: Stacks, body: Body, notices: Vec<Notice>) -> Self {
-        Self { origin, stacks: Rc::new(stacks), body, notices, artifacts: BTreeMap::new() }
+        let (stacks, artifacts) = (Rc::new(stacks), BTreeMap::new());
+        Self { origin, stacks, body, notices, artifacts, others: Vec::new() }
     }
 
     pub fn trace(&self) -> Option<&Trace> {
@@ -53,7 +59,12 @@ impl Profile {
     /// There is at least one. The first is the default.
     pub fn events(&self) -> Vec<EventTotal> {
         let only = |unit: Unit, weight| {
-            let name = if unit.is_time() { "time".to_owned() } else { unit.name.clone() };
+            let name = match self.trace() {
+                Some(trace) if trace.is_async => ASYNC_EVENT,
+                _ if unit.is_time() => TIME_EVENT,
+                _ => &unit.name,
+            };
+            let name = name.to_owned();
             vec![EventTotal { name, unit, weight, samples: 0 }]
         };
         match &self.body {

@@ -1,3 +1,4 @@
+use super::symbols::Symbols;
 use serde::{Deserialize, Serialize};
 
 /// The compiler whose labels and keys a profile has.
@@ -32,6 +33,8 @@ pub struct Origin {
     pub derived: Derived,
     /// Frames are function ids, until [`super::Symbols`] name them.
     pub needs_symbols: bool,
+    /// The names that the file itself gives those ids.
+    pub symbols: Option<Symbols>,
     /// Its frames can name their program or library.
     pub has_modules: bool,
     /// Its frames can name their source file and line.
@@ -40,6 +43,8 @@ pub struct Origin {
     pub has_addresses: bool,
     /// Its last line has no line feed, so it may have been cut there.
     pub is_unended: bool,
+    /// Its stacks look like sentences.
+    pub may_be_prose: bool,
 }
 
 impl Origin {

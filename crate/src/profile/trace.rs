@@ -74,6 +74,8 @@ pub struct Trace {
     pub cache_hits: Vec<(NameId, i64)>,
     /// Events in the file, spans or not.
     pub events: u64,
+    /// Its threads stand for tasks, which take time while they wait too.
+    pub is_async: bool,
 }
 
 impl Trace {
@@ -85,7 +87,16 @@ impl Trace {
         let weights = threads.iter().map(|thread| thread.duration_sum.max(thread.end - start));
         check_total(weights.fold(0, u64::saturating_add))?;
         let events = threads.iter().map(|thread| thread.spans.len() as u64).sum();
-        Ok(Self { unit, threads, start, end, keys: None, cache_hits: Vec::new(), events })
+        Ok(Self {
+            unit,
+            threads,
+            start,
+            end,
+            keys: None,
+            cache_hits: Vec::new(),
+            events,
+            is_async: false,
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 use super::ratio::Ratio;
 use super::wording::grouped;
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 
 const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
 
@@ -10,17 +11,15 @@ pub struct Unit {
     pub name: String,
     /// How many make a second; 0 if this is not a time.
     pub per_second: u64,
-    /// Weights are in millionths, because the file had fractions.
-    pub fractional: bool,
+    /// Weights have so many decimals, because the file had fractions.
+    pub decimals: u32,
     /// A weight is in parts of which this many make one, so that a mean or a scaled one is rounded last.
     pub subdivisions: i64,
 }
 
 impl Unit {
-    pub const MILLIONTHS: i64 = 1_000_000;
-
     pub fn count(name: &str) -> Self {
-        Self { name: name.to_owned(), per_second: 0, fractional: false, subdivisions: 1 }
+        Self { name: name.to_owned(), per_second: 0, decimals: 0, subdivisions: 1 }
     }
 
     pub fn nanoseconds() -> Self {
@@ -47,7 +46,7 @@ impl Unit {
     pub fn shared_with(&self, other: &Self) -> Option<Self> {
         let is_clock = |unit: &Self| unit.is_time() && matches!(&*unit.name, "ns" | "ticks");
         if self.name == other.name && self.per_second == other.per_second {
-            Some(Self { fractional: self.fractional || other.fractional, ..self.clone() })
+            Some(Self { decimals: self.decimals.max(other.decimals), ..self.clone() })
         } else {
             (is_clock(self) && is_clock(other)).then(Self::nanoseconds)
         }
@@ -55,9 +54,12 @@ impl Unit {
 
     /// The factor from this unit to one that it shares.
     pub fn ratio_to(&self, shared: &Self) -> Ratio {
-        let ratio = match (self.fractional, shared.fractional) {
-            (false, true) => Ratio(Self::MILLIONTHS.into(), 1),
-            _ => Ratio(shared.per_second.max(1).into(), self.per_second.max(1).into()),
+        let ratio = match shared.decimals.cmp(&self.decimals) {
+            Ordering::Greater => Ratio(10i128.pow(shared.decimals - self.decimals), 1),
+            Ordering::Less => Ratio(1, 10i128.pow(self.decimals - shared.decimals)),
+            Ordering::Equal => {
+                Ratio(shared.per_second.max(1).into(), self.per_second.max(1).into())
+            }
         };
         ratio.times(Ratio(shared.subdivisions.into(), self.subdivisions.into()))
     }
@@ -91,7 +93,7 @@ impl Unit {
             };
         }
         let decimals = match self.whole(weight).unsigned_abs() {
-            _ if self.fractional => 6,
+            _ if self.decimals > 0 => self.decimals,
             ..1000 => 2,
             _ => 0,
         };
@@ -108,12 +110,13 @@ impl Unit {
 
     /// A weight for programs, without grouping. Nobody needs less than a nanosecond.
     pub fn plain(&self, weight: i64) -> String {
-        self.decimal(weight, if self.is_time() { 0 } else { 6 }, |whole| whole.to_string())
+        self.decimal(weight, if self.is_time() { 0 } else { self.decimals.max(6) }, |whole| {
+            whole.to_string()
+        })
     }
 
     fn decimal(&self, weight: i64, decimals: u32, spell_whole: fn(u64) -> String) -> String {
-        let one =
-            self.subdivisions as u128 * if self.fractional { Self::MILLIONTHS as u128 } else { 1 };
+        let one = self.subdivisions as u128 * 10u128.pow(self.decimals);
         let scale = 10u128.pow(decimals);
         let rounded = (u128::from(weight.unsigned_abs()) * scale + one / 2) / one;
         let mut text = spell_whole((rounded / scale) as u64);

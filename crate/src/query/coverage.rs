@@ -15,7 +15,7 @@ impl Coverage {
         match filtered.event().map(|event| &event.weights) {
             Some(EventWeights::BySample(all)) => coverage.add_samples(filtered, all, &mut extents),
             // Tools that write periods, not counts, write multiples of one.
-            Some(EventWeights::ByStack(weights)) if !filtered.unit.fractional => {
+            Some(EventWeights::ByStack(weights)) if filtered.unit.decimals == 0 => {
                 let some = || weights.iter().filter(|&&it| it > 0).take(1000).map(|&it| it as u128);
                 let period =
                     some().reduce(greatest_common_divisor).filter(|_| some().count() >= 20);

@@ -13,6 +13,8 @@ use std::rc::Rc;
 
 /// A profile, with what is worth keeping from one query to the next.
 pub struct LoadedProfile {
+    first: Rc<Profile>,
+    /// That, or the one of its others whose event was last asked for.
     profile: Rc<Profile>,
     /// The profile's stacks, with names from any symbols.
     stacks: Rc<Stacks>,
@@ -23,10 +25,15 @@ pub struct LoadedProfile {
 }
 
 impl LoadedProfile {
-    pub fn new(profile: Profile) -> Self {
+    pub fn new(profile: Rc<Profile>) -> Self {
+        Self::of_one(profile.clone(), profile)
+    }
+
+    fn of_one(profile: Rc<Profile>, first: Rc<Profile>) -> Self {
         let (stacks, owners) = (profile.stacks.clone(), Owners::default());
         Self {
-            profile: Rc::new(profile),
+            first,
+            profile,
             stacks,
             split: None,
             filtered: None,
@@ -47,6 +54,13 @@ impl LoadedProfile {
             return Ok(filtered.clone());
         }
         self.filtered = None;
+        let has_event = |it: &&Rc<Profile>| {
+            it.events().iter().any(|event| Some(&event.name) == filter.event.as_ref())
+        };
+        let wanted = self.first.others.iter().find(has_event).unwrap_or(&self.first);
+        if !Rc::ptr_eq(wanted, &self.profile) {
+            *self = Self::of_one(wanted.clone(), self.first.clone());
+        }
         if self.split.as_ref().map_or(&[][..], |split| &split.labels) != filter.split {
             self.split = None;
             let split = self.with_keys(|it| Split::new(&it.profile, &it.stacks, &filter.split))?;

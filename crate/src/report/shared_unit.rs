@@ -42,13 +42,18 @@ pub fn common_unit<'a>(sides: &Sides, units: impl Iterator<Item = &'a Unit>) -> 
 
 pub fn shared_unit(sides: &Sides, answers: &[Vec<Aggregate>; 2], is_scaled: bool) -> Result<Unit> {
     let answers = || answers.iter().flatten();
-    let unit = common_unit(sides, answers().map(|answer| &answer.unit))?;
-    let largest = |answer: &Aggregate| {
+    let mut unit = common_unit(sides, answers().map(|answer| &answer.unit))?;
+    let largest = |answer: &Aggregate, unit: &Unit| {
         let nested =
             answer.sums.rows.iter().map(|row| row[Figure::NestedTotal].max(row[Figure::Sum]));
         let most = nested.fold(answer.coverage.recorded_total, i64::max);
-        most as f64 * answer.unit.ratio_to(&unit).approximate()
+        most as f64 * answer.unit.ratio_to(unit).approximate()
     };
+    let room = |unit: &Unit| MOST_WEIGHT / answers().map(|it| largest(it, unit)).sum::<f64>();
+    // The decimals of a file of tiny weights are lost beside one of huge weights.
+    while unit.decimals > 0 && room(&unit) < 1.0 {
+        unit.decimals -= 1;
+    }
     let (multiple, is_rounded) = (
         runs_multiple(sides),
         is_scaled || answers().any(|it| !it.unit.ratio_to(&unit).is_whole()),
@@ -57,7 +62,7 @@ pub fn shared_unit(sides: &Sides, answers: &[Vec<Aggregate>; 2], is_scaled: bool
         return Ok(unit);
     }
     // Where weights are too large to subdivide, rounding them does no harm.
-    let room = MOST_WEIGHT / answers().map(largest).sum::<f64>();
+    let room = room(&unit);
     let finer =
         (0..=if is_rounded { 6 } else { 0 }).rev().map(|digits| multiple * 10i64.pow(digits));
     let subdivisions = finer.into_iter().find(|&it| it as f64 <= room).unwrap_or(1);

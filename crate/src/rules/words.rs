@@ -20,7 +20,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// The first word of a line and the rest, unless the line is blank or a comment.
 pub fn first_word(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim_start();
+    let line = line.trim_start_matches('\u{feff}').trim_start();
     let word = line.split(char::is_whitespace).next()?;
     (!word.is_empty() && !word.starts_with('#')).then(|| line.split_at(word.len()))
 }

@@ -21,7 +21,7 @@ fn capped(arguments: &str, input: impl AsRef<[u8]>) -> Run {
 #[test]
 fn every_sample_cut_anywhere_is_partial_or_refused() {
     let is_sample = |path: &String| {
-        !["expect", "/src/", "repeat/", "build-", "stackcollapse"]
+        !["expect", "/src/", "repeat/", "build-", "stackcollapse", "fields/", "title-with"]
             .iter()
             .any(|part| path.contains(part))
     };

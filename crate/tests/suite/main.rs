@@ -18,6 +18,7 @@ mod layers;
 mod outputs;
 mod perf;
 mod properties;
+mod reported;
 mod rules;
 mod self_profile;
 mod strategies;

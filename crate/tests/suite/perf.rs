@@ -198,3 +198,93 @@ fn other_units_and_formats_are_refused_with_the_reason() {
     run(&["diff", &perf("flat"), &perf("data-addr")]).fails(1, "Different units");
     piped(&["summarize", "-"], b"PERFILE2\x68\0\0\0").fails(1, "perf script -i perf.data");
 }
+
+/// Each section is what perf 6.1 printed for the same samples.
+#[test]
+fn every_field_can_be_added_or_left_out() {
+    for (name, stack, samples) in [("stacks", "main;bake", 3), ("flat", "bake", 2)] {
+        let all = text(&perf(&format!("fields/{name}")));
+        for (fields, text) in all.split("=== -F ").skip(1).filter_map(|it| it.split_once('\n')) {
+            let is_change = fields.starts_with(['+', '-']);
+            let has = |field| {
+                if is_change { fields != format!("-{field}") } else { fields.contains(field) }
+            };
+            let root = if has("comm") { "oven;" } else { "" };
+            let weight = if has("period") { 4_000_000 * samples } else { samples };
+            let result = piped(&["fold", "-"], text);
+            assert!(
+                result.err.lines().all(|it| it.contains("No call stacks")),
+                "{fields}: {}",
+                result.err
+            );
+            assert_eq!(result.ok(), format!("{root}{stack} {weight}\n"), "{fields}");
+        }
+    }
+}
+
+/// These need hardware that counts them, so they follow perf's and simpleperf's source.
+#[test]
+fn branches_counts_and_simpleperfs_forms_are_read() {
+    let header = "app 7 [001] 9.000001: 5 cycles:";
+    let cases = [
+        format!("{header} \n\t 10 f (/a)\n 0x401000/0x402000/P/-/-/0  0x402000/0x401000/M/-/-/3 \n"),
+        format!("{header} \n\t 10 f (/a)\n f+0x1/g+0x2/P/-/-/0 \n"),
+        format!("{header} \n\t 10 f (/a)\n\t IPC: 0.50 (10/20) \n"),
+        format!("   {header}           401000 f (/a) f+0x1(/a)/g+0x2(/a)/P/-/-/0 \n"),
+        format!("   {header}           401000 f (/a)\t IPC: 0.50 (10/20) \n"),
+        "app\t7/7 [001] 9.000001: 5 cycles:\n\t              10 f (/a)\n\ttracing data:\n\t\tnext_pid : 8\n".to_owned(),
+        "app\t7 [001] 9.1:\t\t5 cycles:\nffffff8008082000\tf (/a)\n".to_owned(),
+    ];
+    for text in cases {
+        let result = piped(&["fold", "-"], text.repeat(2));
+        assert!(!result.err.contains("Skipped"), "{text}: {}", result.err);
+        assert_eq!(result.ok(), "app;f 10\n", "{text}");
+    }
+}
+
+#[test]
+fn each_kind_of_core_can_be_chosen_and_their_sum_pairs_with_another_machines() {
+    let hybrid = fixture("reported/20-perf-hybrid-cores.txt");
+    assert_eq!(run(&["fold", &hybrid, "--event", "cpu_atom"]).ok(), "oven;main;knead 30\n");
+    let plain = "oven 1 1.000000: 30 cycles:P: \n\t 10 bake (/opt/oven/bin/oven)\n";
+    assert_eq!(piped(&["diff", "-", &hybrid, "--format", "json"], plain).rows().sum("self"), 8000);
+}
+
+#[test]
+fn what_perf_says_on_standard_error_is_no_sample_and_a_loss_fails_the_gate() {
+    for name in ["callgraph-threads", "flat", "hhvm-callgraph"] {
+        let (clean, path) = (text(&perf(name)), perf(name));
+        let noisy = format!(
+            "{clean}Warning:\nProcessed 9 events and lost 2 chunks!\n\nCheck IO/CPU overload!\n"
+        );
+        let result = piped(&["fold", "-"], &noisy).says("incomplete: ").says("lost 2 chunks");
+        assert!(!result.err.contains("--event"), "{}", result.err);
+        assert_eq!(result.ok(), run(&["fold", &path]).ok());
+        assert_eq!(
+            piped(&["diff", &path, "-", "--fail-above", "5"], &noisy).says("Undecided").status,
+            1
+        );
+    }
+}
+
+#[test]
+fn joined_or_coloured_text_reads_alike_and_a_ci_log_is_named() {
+    for name in ["callgraph-threads", "flat"] {
+        let clean = text(&perf(name));
+        let twice = piped(&["fold", "-"], clean.repeat(2)).ok();
+        let coloured = clean.replace("spin", "\x1b[01;31m\x1b[Kspin\x1b[m\x1b[K");
+        for saved in [
+            format!("\u{feff}{clean}").repeat(2),
+            coloured.repeat(2),
+            clean.repeat(2).replace('\n', "\r"),
+        ] {
+            assert_eq!(piped(&["fold", "-"], saved).ok(), twice);
+        }
+        for stamp in
+            ["2027-01-02T12:33:59.0000001Z ", "[12:33:59] ", "test\tRun\t2027-01-02T12:33:59.1Z "]
+        {
+            let log: String = clean.lines().map(|line| format!("{stamp}{line}\n")).collect();
+            piped(&["fold", "-"], log).fails(1, "timestamp");
+        }
+    }
+}

@@ -180,3 +180,11 @@ fn arguments_are_keys() {
     ]);
     assert_eq!(keys.get("lookup(unsigned long)(0)", "count"), 1);
 }
+
+#[test]
+fn a_yaml_trace_has_its_own_names() {
+    let trace = xray("trace-v5.yaml");
+    let result = run(&["fold", &trace]);
+    assert!(!result.err.contains("go by their ids"), "{}", result.err);
+    assert_eq!(result.ok(), run(&["fold", &trace, "-m", &xray("workload.map.yaml")]).ok());
+}

@@ -92,7 +92,10 @@ fn braced_segment<'a>(after_braces: &'a str, text: &mut String) -> Option<&'a st
 /// Other ids in the key are types that are merely mentioned.
 pub fn instance(key: &str) -> Option<(&str, bool)> {
     let kind = after(key, "Instance { def: ", 9)?;
-    let id = kind[leading(kind, |byte| byte.is_ascii_alphabetic())..].strip_prefix("(DefId(")?;
+    // Newer compilers wrap some kinds, as in `Shim(DropGlue(DefId(`.
+    let (kinds, id) =
+        kind.split_at(leading(kind, |byte| byte.is_ascii_alphabetic() || byte == b'('));
+    kinds.ends_with("(DefId(").then_some(())?;
     let (number, path) = id.split_once(')')?.0.split_once(" ~ ")?;
     Some((path, number.starts_with("0:")))
 }
@@ -119,13 +122,15 @@ fn question(key: &str) -> Option<&str> {
     Some(value[..value_length(value)].trim_end())
 }
 
-/// The type and the trait of `TraitPredicate(<T as Trait>, …)`.
+/// The type and the trait of `TraitPredicate(<T as Trait>, …)`, which newer compilers call `TraitClause`.
 pub fn goal(key: &str) -> Option<(&str, &str)> {
     predicate(question(key).unwrap_or(key))
 }
 
 fn predicate(asked: &str) -> Option<(&str, &str)> {
-    split_qualified(asked.strip_prefix("TraitPredicate(<")?)
+    split_qualified(
+        ["TraitPredicate(<", "TraitClause(<"].iter().find_map(|it| asked.strip_prefix(it))?,
+    )
 }
 
 /// The whole key, readable.

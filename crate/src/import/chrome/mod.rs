@@ -2,19 +2,24 @@
 //! object itself, and hands the JSON library one value at a time.
 
 mod event;
+mod json;
 mod overlaps;
-mod tracks;
-
-pub use event::Event;
+mod pairs;
+mod recording;
+mod samples;
+mod spans;
 
 use super::content::Content;
 use super::feeder::Sink;
 use super::format::{Decoder, Format, Reader};
 use super::head::Head;
+use super::unsupported;
 use crate::error::{Result, fail};
-use crate::profile::{Notice, grouped};
-use serde::{Deserialize, de::IgnoredAny};
-use tracks::Tracks;
+use crate::profile::{Notice, counted, grouped};
+use event::Event;
+use json::{Nesting, Parsed, invalid_length, mended, parse};
+use recording::{Document, Recording};
+use samples::StackFrame;
 
 /// How a trace starts that selftime has written from another profile.
 pub const EXPORT_OPENING: &str =
@@ -24,10 +29,18 @@ pub const FORMAT: Format =
     Format { detect, read: Reader::Pushed(|context| Box::new(Chrome::new(context.head))) };
 
 fn detect(head: &Head) -> bool {
-    // In an object, the events may follow a long preamble.
+    // In an object, the events may follow a long preamble. Only reading on tells.
     let may_follow =
         head.is_cut() && head.json_start == Some(0) && head.bytes.trim_ascii_start()[0] == b'{';
-    head.has_json_string("traceEvents") || head.has_json_string("ph") || may_follow
+    may_follow || ["traceEvents", "ph", "stackFrames"].iter().any(|key| head.has_json_string(key))
+}
+
+/// The members of the outer object that are read item by item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum List {
+    Events,
+    Samples,
+    Frames,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,9 +49,10 @@ enum At {
     Title(usize),
     /// In the outer object, before a key.
     Key,
-    /// After `"traceEvents":`.
-    List,
-    Events,
+    Before(List),
+    In(List),
+    /// In a member that is of no use.
+    Other(Nesting),
     End,
     Broken,
 }
@@ -46,55 +60,34 @@ enum At {
 struct Chrome {
     at: At,
     is_object: bool,
+    /// The outer object has the list of events, or that of frames.
     has_list: bool,
+    /// What its keys say that it is, if it has neither.
+    other_format: Option<&'static str>,
     offset: u64,
-    tracks: Tracks,
-    beginning_us: Option<u64>,
-    is_export: bool,
-    notices: Vec<Notice>,
-}
-
-enum Parsed<T> {
-    Value(T, usize),
-    NeedsMore,
-    Invalid,
-}
-
-impl<T> Parsed<T> {
-    fn then<U>(self, next: impl FnOnce(T, usize) -> Parsed<U>) -> Parsed<U> {
-        match self {
-            Self::Value(value, length) => next(value, length),
-            Self::NeedsMore => Parsed::NeedsMore,
-            Self::Invalid => Parsed::Invalid,
-        }
-    }
-}
-
-fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Parsed<T> {
-    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter();
-    match values.next() {
-        Some(Ok(value)) => Parsed::Value(value, values.byte_offset()),
-        Some(Err(error)) if !error.is_eof() => Parsed::Invalid,
-        _ => Parsed::NeedsMore,
-    }
+    mended: u64,
+    recording: Recording,
+    document: Document,
 }
 
 impl Chrome {
     fn new(head: &Head) -> Self {
-        let (title, mut notices) = (head.json_start.unwrap_or(0), Vec::new());
+        let (title, mut document) = (head.json_start.unwrap_or(0), Document::default());
         let mut opening = head.bytes[title..].iter().filter(|&&byte| byte != b'\r');
-        if title > 0 {
-            notices.push(Notice::remark("Skipped the text above the JSON."));
+        document.is_export =
+            EXPORT_OPENING.as_bytes().iter().all(|byte| opening.next() == Some(byte));
+        if !head.bytes[..title].trim_ascii().is_empty() {
+            document.notices.push(Notice::remark("Skipped the text above the JSON."));
         }
         Self {
             at: At::Title(title),
             is_object: false,
             has_list: false,
+            other_format: None,
             offset: 0,
-            tracks: Tracks::default(),
-            beginning_us: None,
-            is_export: EXPORT_OPENING.as_bytes().iter().all(|byte| opening.next() == Some(byte)),
-            notices,
+            mended: 0,
+            recording: Recording::default(),
+            document,
         }
     }
 
@@ -102,22 +95,22 @@ impl Chrome {
     #[inline(never)]
     fn step(&mut self, bytes: &[u8]) -> Parsed<At> {
         let next = match (self.at, bytes[0]) {
-            (At::Events, b']') => {
-                if self.is_object {
-                    At::Key
-                } else {
-                    At::End
-                }
+            (At::In(List::Events | List::Samples), b']') | (At::In(List::Frames), b'}') => {
+                if self.is_object { At::Key } else { At::End }
             }
-            (At::Events, _) => return self.event(bytes),
+            (At::In(List::Frames), _) => return self.frame(bytes),
+            (At::In(list), _) => return self.item(list, bytes),
             (At::Title(0), b'{') => {
                 self.is_object = true;
                 At::Key
             }
-            (At::Title(0) | At::List, b'[') => {
-                self.has_list = true;
-                At::Events
+            (At::Title(0), b'[') => At::In(List::Events),
+            (At::Before(list @ (List::Events | List::Samples)), b'[')
+            | (At::Before(list @ List::Frames), b'{') => {
+                self.has_list |= list != List::Samples;
+                At::In(list)
             }
+            (At::Before(_), _) => return Parsed::Value(At::Other(Nesting::default()), 0),
             (At::Key, b'}') => At::End,
             (At::Key, _) => return self.member(bytes),
             _ => return Parsed::Invalid,
@@ -126,48 +119,86 @@ impl Chrome {
     }
 
     #[inline]
-    fn event(&mut self, bytes: &[u8]) -> Parsed<At> {
-        match parse::<Event>(bytes) {
-            Parsed::Value(event, length) => {
-                self.tracks.add(&event);
-                Parsed::Value(At::Events, length)
-            }
-            Parsed::NeedsMore => Parsed::NeedsMore,
-            // It may still be JSON, with a stray byte in a string or a field of an odd type.
-            Parsed::Invalid => parse(bytes).then(|IgnoredAny, length| {
-                match serde_json::from_str(&String::from_utf8_lossy(&bytes[..length])) {
-                    Ok(event) => self.tracks.add(&event),
-                    Err(_) => self.tracks.skip(tracks::MALFORMED),
-                }
-                Parsed::Value(At::Events, length)
-            }),
+    fn add(&mut self, list: List, event: &Event) {
+        match list {
+            List::Events => self.recording.add(event),
+            _ => self.recording.add_sample(event),
         }
     }
 
-    /// A key of the outer object, with its value unless that is the list of events.
-    fn member(&mut self, bytes: &[u8]) -> Parsed<At> {
-        parse(bytes).then(|key: String, length| {
-            let value = match bytes[length..].trim_ascii_start().split_first() {
-                Some((b':', value)) => value,
-                Some(_) => return Parsed::Invalid,
-                None => return Parsed::NeedsMore,
-            };
-            let start = bytes.len() - value.len();
-            if key == "traceEvents" {
-                return Parsed::Value(At::List, start);
+    #[inline]
+    fn item(&mut self, list: List, bytes: &[u8]) -> Parsed<At> {
+        match if bytes[0] == b'{' { parse::<Event>(bytes) } else { Parsed::Invalid } {
+            Parsed::Value(event, length) => {
+                self.add(list, &event);
+                Parsed::Value(self.at, length)
             }
-            parse(value).then(|IgnoredAny, length| {
-                // A number at the very end may have more digits to come.
-                if length == value.len() {
-                    return Parsed::NeedsMore;
-                }
-                if key == "beginningOfTime" {
-                    self.beginning_us = serde_json::from_slice(&value[..length]).ok();
-                }
-                Parsed::Value(At::Key, start + length)
-            })
+            Parsed::NeedsMore => Parsed::NeedsMore,
+            Parsed::Invalid => self.invalid_item(list, bytes),
+        }
+    }
+
+    #[cold]
+    fn invalid_item(&mut self, list: List, bytes: &[u8]) -> Parsed<At> {
+        let Some(length) = invalid_length(bytes) else { return Parsed::NeedsMore };
+        match (bytes[0], parse::<Event>(mended(&bytes[..length]).as_bytes())) {
+            (b'{', Parsed::Value(event, _)) => {
+                self.mended += 1;
+                self.add(list, &event);
+            }
+            _ => self.recording.lose("invalid JSON"),
+        }
+        Parsed::Value(self.at, length)
+    }
+
+    fn frame(&mut self, bytes: &[u8]) -> Parsed<At> {
+        key_and_value(bytes).then(|id, start| {
+            let Some(length) = Nesting::default().skip(&bytes[start..]) else {
+                return Parsed::NeedsMore;
+            };
+            let value = &bytes[start..start + length];
+            match parse::<StackFrame>(value) {
+                Parsed::Value(frame, _) => self.recording.samples.add_frame(&id, &frame),
+                _ => match parse::<StackFrame>(mended(value).as_bytes()) {
+                    Parsed::Value(frame, _) => self.recording.samples.add_frame(&id, &frame),
+                    _ => self.recording.lose("invalid frames"),
+                },
+            }
+            Parsed::Value(self.at, start + length)
         })
     }
+
+    /// A key of the outer object.
+    fn member(&mut self, bytes: &[u8]) -> Parsed<At> {
+        key_and_value(bytes).then(|key, start| {
+            let list = match key.as_str() {
+                "traceEvents" => List::Events,
+                "samples" => List::Samples,
+                "stackFrames" => List::Frames,
+                key => {
+                    if key == "beginningOfTime" {
+                        let Some(length) = Nesting::default().skip(&bytes[start..]) else {
+                            return Parsed::NeedsMore;
+                        };
+                        self.document.beginning_us =
+                            serde_json::from_slice(&bytes[start..start + length]).ok();
+                    }
+                    self.other_format = self.other_format.or(unsupported::json_with_key(key));
+                    return Parsed::Value(At::Other(Nesting::default()), start);
+                }
+            };
+            Parsed::Value(At::Before(list), start)
+        })
+    }
+}
+
+/// A key, and where its value starts.
+fn key_and_value(bytes: &[u8]) -> Parsed<String> {
+    parse(bytes).then(|key, length| match bytes[length..].trim_ascii_start().split_first() {
+        Some((b':', value)) => Parsed::Value(key, bytes.len() - value.len()),
+        Some(_) => Parsed::Invalid,
+        None => Parsed::NeedsMore,
+    })
 }
 
 impl Sink for Chrome {
@@ -182,6 +213,12 @@ impl Sink for Chrome {
             *title -= used;
         }
         while self.at != At::Broken {
+            if let At::Other(nesting) = &mut self.at {
+                match nesting.skip(&bytes[used..]) {
+                    Some(length) => (self.at, used) = (At::Key, used + length),
+                    None => used = bytes.len(),
+                }
+            }
             used += bytes[used..]
                 .iter()
                 .take_while(|&&byte| byte == b',' || byte.is_ascii_whitespace())
@@ -197,7 +234,7 @@ impl Sink for Chrome {
                     let text = format!(
                         "The JSON is broken in the value at byte {at}; the rest is left out."
                     );
-                    self.notices.push(Notice::incomplete(text));
+                    self.document.notices.push(Notice::incomplete(text));
                     self.at = At::Broken;
                 }
             }
@@ -206,7 +243,7 @@ impl Sink for Chrome {
         let may_end =
             matches!(self.at, At::End | At::Broken) || !self.is_object && used == bytes.len();
         if last && !may_end {
-            self.notices.push(Notice::incomplete(
+            self.document.notices.push(Notice::incomplete(
                 "The trace is cut short. The events after the cut are missing.",
             ));
         }
@@ -216,16 +253,19 @@ impl Sink for Chrome {
 }
 
 impl Decoder for Chrome {
-    fn finish(self: Box<Self>) -> Result<Content> {
-        if !self.has_list {
-            fail!(NotAProfile, "This JSON has no `traceEvents`, so it is not a Chrome trace.");
+    fn finish(mut self: Box<Self>) -> Result<Content> {
+        match self.other_format {
+            _ if self.has_list || self.recording.has_phases => {}
+            Some(advice) => fail!(Unsupported, "{advice}"),
+            None => fail!(NotAProfile, "{}", unsupported::UNKNOWN),
         }
-        let profile = self.tracks.finish(self.beginning_us, self.is_export, self.notices)?;
-        if profile.trace().is_some_and(|trace| trace.threads.is_empty()) {
-            let notices: String =
-                profile.notices.iter().map(|notice| format!(" {}", notice.text)).collect();
-            fail!(Unreadable, "This Chrome trace has no events with a duration.{notices}");
+        if self.mended > 0 {
+            let events = counted(self.mended, "event");
+            self.document
+                .notices
+                .push(Notice::remark(format!("Mended the invalid JSON of {events}.")));
         }
-        Ok(profile.into())
+        self.document.is_closed = self.at == At::End;
+        Ok(self.recording.finish(self.document)?.into())
     }
 }

@@ -1,10 +1,41 @@
 //! Puts a thread's spans in the model's order, and makes them nest.
 
+use super::pairs::Pair;
 use crate::profile::{Chunk, Span, Thread};
 use std::cmp::Reverse;
 
 /// Writers round to microseconds, so an overlap this small is no news.
 const ROUNDING_NS: u64 = 1000;
+
+/// Whether a writer lists spans as they start, or as they end. It decides which of two equal spans is the caller.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    CallersFirst,
+    CallersLast,
+}
+
+/// All spans as the file lists them, but with callers first. A pair stands where its begin does, or its end.
+fn as_listed(complete: Vec<Span>, mut pairs: Vec<Pair>, order: Order) -> Vec<Span> {
+    let mut spans = complete;
+    if !pairs.is_empty() {
+        let place = |pair: &Pair| pair.places[usize::from(order == Order::CallersLast)];
+        pairs.sort_by_cached_key(place);
+        let (complete, mut taken) = (std::mem::take(&mut spans), 0);
+        for pair in pairs {
+            let position = place(&pair).0.min(complete.len());
+            spans.extend(
+                complete[std::mem::replace(&mut taken, position)..position]
+                    .iter()
+                    .chain([&pair.span]),
+            );
+        }
+        spans.extend(&complete[taken..]);
+    }
+    if order == Order::CallersLast {
+        spans.reverse();
+    }
+    spans
+}
 
 /// Whether children come before their parents and no two spans cross, as compilers write them.
 fn is_in_order(thread: &Thread) -> bool {
@@ -32,16 +63,12 @@ fn is_chunk_in_order(spans: &Chunk, open: &mut Vec<Span>) -> bool {
 ///       [ b ─── ]          [ b ──────── ]
 /// b ends with a          a ends where b starts
 /// ```
-pub fn untangle(thread: Thread, shortened: &mut usize) -> Thread {
-    if is_in_order(&thread) {
-        return thread;
+pub fn untangle(complete: Thread, pairs: Vec<Pair>, order: Order, shortened: &mut usize) -> Thread {
+    if pairs.is_empty() && order == Order::CallersLast && is_in_order(&complete) {
+        return complete;
     }
-    let mut ordered = Thread::new(thread.name);
-    let mut spans = thread.spans.into_vec();
-    // Of two equal spans, the parent is the first if the writer goes by starts, else the last.
-    if !spans.is_sorted_by_key(|span| span.start) {
-        spans.reverse();
-    }
+    let mut ordered = Thread::new(complete.name);
+    let mut spans = as_listed(complete.spans.into_vec(), pairs, order);
     spans.sort_by_key(|span| (span.start, Reverse(span.end)));
     let mut open = Vec::new();
     for chunk in spans.chunks(4096) {

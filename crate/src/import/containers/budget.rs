@@ -14,6 +14,11 @@ pub struct Budget {
 }
 
 impl Budget {
+    pub fn count_entry(&self) -> Result<()> {
+        self.entries.set(self.entries.get() + 1);
+        self.check()
+    }
+
     pub fn check(&self) -> Result<()> {
         let allowed = limits::UNPACK_ALLOWANCE + self.packed.get() * limits::UNPACK_RATIO;
         if self.unpacked.get() > allowed {
@@ -41,6 +46,17 @@ impl Read for Counting<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.0.read(buffer)?;
         self.1.set(self.1.get() + length as u64);
+        Ok(length)
+    }
+}
+
+/// Notes when its input ends. A decoder that fails after that was cut short, and not given wrong bytes.
+pub struct Ending<'a>(pub &'a mut dyn Read, pub &'a Cell<bool>);
+
+impl Read for Ending<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        self.1.set(length == 0 && !buffer.is_empty());
         Ok(length)
     }
 }

@@ -1,7 +1,12 @@
-//! Takes compression, archives and text encodings off an input, layer by layer.
+//! Compression, archives and the ways of saving text, in any nesting.
 
+mod archives;
 mod budget;
+mod gzip;
+mod plain_text;
 mod unpack;
+mod unpacked;
 mod zstd;
 
-pub use unpack::{Container, Input, Unpacked, unpack};
+pub use unpack::{Container, Input, unpack};
+pub use unpacked::Unpacked;

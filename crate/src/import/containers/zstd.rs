@@ -1,6 +1,9 @@
+use super::gzip::ends_after_padding;
+use crate::error::{Error, ErrorKind};
+use crate::limits;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 
 /// ruzstd reads one frame, but `zstd -T` and `cat` make files of several.
 pub struct ZstdFrames<R> {
@@ -26,15 +29,25 @@ impl<R: Read> Read for ZstdFrames<R> {
             if stored.is_some() && stored != self.frame.get_calculated_checksum() {
                 return Err(io::Error::other("wrong checksum"));
             }
-            if self.reader.fill_buf()?.is_empty() {
+            if ends_after_padding(&mut self.reader)? {
                 return Ok(0);
             }
+            // A decoder that is used again would reserve the whole window at once.
+            self.frame = FrameDecoder::new();
+            self.frame.set_max_window_size(limits::ZSTD_WINDOW_BYTES);
             match self.frame.reset(&mut self.reader) {
                 Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
                     length,
                     ..
                 })) => {
                     io::copy(&mut (&mut self.reader).take(length.into()), &mut io::sink())?;
+                }
+                Err(FrameDecoderError::WindowSizeTooBig { .. }) => {
+                    let limit = bytesize::ByteSize(limits::ZSTD_WINDOW_BYTES);
+                    let text = format!(
+                        "This file needs a zstd window of over {limit}, which is the limit. Unpack it first."
+                    );
+                    return Err(io::Error::other(Error::new(ErrorKind::Limit, text)));
                 }
                 result => result.map_err(io::Error::other)?,
             }

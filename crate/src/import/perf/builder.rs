@@ -36,21 +36,34 @@ struct EventSamples {
     unit: Unit,
     total: u64,
     samples: Column<Sample>,
+    /// The event of all cores, if this is that of one kind of core.
+    of_all_cores: Option<usize>,
+}
+
+/// `cycles:P` for `cpu_core/cycles/P`. A processor with several kinds of core counts an event on each apart.
+fn without_kind_of_core(event: &str) -> Option<String> {
+    let ((core, rest), kinds) = (event.split_once('/')?, ["cpu_", "armv", "apple_"]);
+    let (name, modifiers) =
+        rest.rsplit_once('/').filter(|_| kinds.iter().any(|it| core.starts_with(it)))?;
+    // Older versions write `cpu_core/cycles:P/`. Raw codes mean something else on each kind.
+    let modifiers = modifiers.trim_start_matches(':');
+    let is_named = !name.split(',').next()?.contains('=') && !name.contains('/');
+    is_named
+        .then(|| if modifiers.is_empty() { name.to_owned() } else { format!("{name}:{modifiers}") })
 }
 
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-fn unit(header: &Header) -> Unit {
-    let event = text(header.event);
+fn unit(event: &str, header: &Header) -> Unit {
     match header.period {
         None => Unit::count(format!("{event} samples").trim_start()),
         Some(_) if event.is_empty() => Unit::count("events"),
         Some(_) if event.starts_with("cpu-clock") || event.starts_with("task-clock") => {
-            Unit::nanoseconds_of(&event)
+            Unit::nanoseconds_of(event)
         }
-        Some(_) => Unit::count(&event),
+        Some(_) => Unit::count(event),
     }
 }
 
@@ -58,18 +71,27 @@ impl Builder {
     fn event(&mut self, header: &Header) -> usize {
         let recent = self.open.map(|(event, _)| event);
         let known = recent.filter(|&event| self.events[event].name.as_bytes() == header.event);
-        known.or_else(|| self.event_index.get(header.event).copied()).unwrap_or_else(|| {
-            let name =
-                if header.event.is_empty() { "samples".to_owned() } else { text(header.event) };
-            self.events.push(EventSamples {
-                name,
-                unit: unit(header),
-                total: 0,
-                samples: Column::default(),
-            });
-            self.event_index.insert(header.event.to_vec(), self.events.len() - 1);
-            self.events.len() - 1
-        })
+        known.unwrap_or_else(|| self.event_named(header.event, header))
+    }
+
+    fn event_named(&mut self, printed: &[u8], header: &Header) -> usize {
+        if let Some(&known) = self.event_index.get(printed) {
+            return known;
+        }
+        let (unit, name) = (unit(&text(printed), header), text(printed));
+        // It comes first, and so is the default where only one kind of core has samples.
+        let of_all_cores =
+            without_kind_of_core(&name).map(|it| self.event_named(it.as_bytes(), header));
+        let name = if name.is_empty() { "samples".to_owned() } else { name };
+        self.events.push(EventSamples {
+            name,
+            unit,
+            total: 0,
+            samples: Column::default(),
+            of_all_cores,
+        });
+        self.event_index.insert(printed.to_vec(), self.events.len() - 1);
+        self.events.len() - 1
     }
 
     /// A thread that changes its name is a new one here, with the same id.
@@ -145,9 +167,11 @@ impl SampleSink for Builder {
                 self.tree.child(NodeId::ROOT, self.frames.named("[unknown]", FrameKind::Plain));
         }
         self.total = self.total.saturating_add(sample.weight);
-        let event = &mut self.events[event];
-        event.total = event.total.saturating_add(sample.weight);
-        event.samples.push(sample);
+        for event in [event].into_iter().chain(self.events[event].of_all_cores) {
+            let event = &mut self.events[event];
+            event.total = event.total.saturating_add(sample.weight);
+            event.samples.push(sample);
+        }
         check_total(self.total)
     }
 }
@@ -160,6 +184,12 @@ impl Decoder for Scanner<Builder> {
             fail!(
                 Unreadable,
                 "This `perf script` text has no samples. Check that `perf record` caught any."
+            );
+        }
+        if events.iter().all(|event| event.total == 0) {
+            fail!(
+                Empty,
+                "Every sample in this text has the period 0, so there is nothing to show."
             );
         }
         if !self.has_stacks {
@@ -176,7 +206,7 @@ impl Decoder for Scanner<Builder> {
         }
         let mut stacks = Stacks { frames, tree: tree.finish() };
         super::inlined::assign_modules(&mut stacks);
-        let event = |EventSamples { name, unit, total, samples }| Event {
+        let event = |EventSamples { name, unit, total, samples, .. }| Event {
             name,
             unit,
             total: total as i64,

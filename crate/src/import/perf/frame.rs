@@ -52,11 +52,13 @@ impl<'a> FrameLine<'a> {
                 line.split_at(line.iter().take_while(|byte| byte.is_ascii_hexdigit()).count())
             }
         };
-        if !(1..=16).contains(&address.len()) || rest.first().is_some_and(|&byte| byte != b' ') {
+        if !(1..=16).contains(&address.len())
+            || rest.first().is_some_and(|byte| !b" \t".contains(byte))
+        {
             return None;
         }
         let (symbol, module) = match last_parenthesis(rest)
-            .filter(|&open| rest[..open].ends_with(b" "))
+            .filter(|&open| matches!(rest[..open], [.., b' ' | b'\t']))
         {
             Some(open) => (&rest[..open], Some(without_offset(&rest[open + 1..rest.len() - 1]))),
             None => (rest, None),

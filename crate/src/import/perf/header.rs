@@ -1,6 +1,7 @@
 //! A sample's first line: `comm pid/tid [cpu] misc time: period event: rest`. Any field may be
 //! missing, and the comm can imitate any other, so parsing starts at the time or the event.
 
+use super::trailer::without_trailer;
 use crate::import::text::decimal;
 
 /// The kernel cuts thread names to this many bytes.
@@ -9,6 +10,8 @@ const COMM_BYTES: usize = 15;
 const ID_FIELD: usize = 6;
 const ADDRESS_FIELD: usize = 17;
 const PERIOD_FIELD: usize = 11;
+/// This one has its padding after it.
+const MISC_FIELD: usize = 6;
 const SECOND_NS: u64 = 1_000_000_000;
 
 #[derive(Default)]
@@ -23,22 +26,32 @@ pub struct Header<'a> {
     pub rest: &'a [u8],
 }
 
+/// simpleperf has tabs between some fields.
+#[inline]
+fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
 /// The text before the last word, untrimmed, and that word.
 #[inline]
 fn last_word(text: &[u8]) -> (&[u8], &[u8]) {
     let text = text.trim_ascii_end();
-    text.split_at(text.iter().rposition(|&byte| byte == b' ').map_or(0, |space| space + 1))
+    text.split_at(text.iter().rposition(|&byte| is_blank(byte)).map_or(0, |space| space + 1))
 }
 
 /// The first word, and the text after it.
 #[inline]
 fn first_word(text: &[u8]) -> (&[u8], &[u8]) {
     let text = text.trim_ascii_start();
-    text.split_at(text.iter().position(|&byte| byte == b' ').unwrap_or(text.len()))
+    text.split_at(text.iter().position(|&byte| is_blank(byte)).unwrap_or(text.len()))
 }
 
 fn is_digits(word: &[u8]) -> bool {
     !word.is_empty() && word.iter().all(u8::is_ascii_digit)
+}
+
+pub fn is_numbers(line: &[u8]) -> bool {
+    line.iter().all(|byte| byte.is_ascii_digit() || b" /[]".contains(byte))
 }
 
 fn is_id(word: &[u8]) -> bool {
@@ -47,31 +60,50 @@ fn is_id(word: &[u8]) -> bool {
 
 /// The colons that end a word.
 fn word_colons(line: &[u8]) -> impl Iterator<Item = usize> {
-    memchr::memchr_iter(b':', line).filter(|&at| matches!(line.get(at + 1), None | Some(b' ')))
+    memchr::memchr_iter(b':', line)
+        .filter(|&at| matches!(line.get(at + 1), None | Some(b' ' | b'\t')))
 }
 
-/// Where the last right-aligned address starts, with its padding. One before it is a data address.
-pub fn last_address_field(text: &[u8]) -> Option<usize> {
-    let (mut field, mut found) = (0, None);
-    while field + ADDRESS_FIELD <= text.len() {
-        let (word, rest) = first_word(&text[field..]);
-        let end = text.len() - rest.len();
-        if end - field >= ADDRESS_FIELD
-            && word.len() <= 16
-            && word.iter().all(u8::is_ascii_hexdigit)
-        {
-            found = Some(field);
+/// Where each right-aligned field of an address's width starts, with its padding.
+fn wide_fields(text: &[u8]) -> impl Iterator<Item = usize> {
+    let mut field = 0;
+    std::iter::from_fn(move || {
+        while field + ADDRESS_FIELD <= text.len() {
+            let (start, (word, rest)) = (field, first_word(&text[field..]));
+            field = text.len() - rest.len();
+            if field - start >= ADDRESS_FIELD
+                && (1..=16).contains(&word.len())
+                && word.iter().all(u8::is_ascii_hexdigit)
+            {
+                return Some(field - ADDRESS_FIELD);
+            }
         }
-        field = end;
-    }
-    found
+        None
+    })
 }
 
-const EXTRAS: [&[u8]; 3] = [b" ilen: ", b" insn: ", b" ABI:"];
+/// Where the frame's address starts, with its padding. One before it is a data address or a weight.
+pub fn last_address_field(text: &[u8]) -> Option<usize> {
+    wide_fields(text).last()
+}
 
-/// Instruction bytes and registers stand where a stack's blank line would.
-pub fn is_extras(line: &[u8]) -> bool {
-    line[0] == b' ' && EXTRAS.iter().any(|start| line.starts_with(start))
+/// The text without the date and time of `-F +tod` at its end.
+#[inline]
+fn without_time_of_day(text: &[u8]) -> &[u8] {
+    let (before, time) = last_word(text);
+    if !matches!(time, [_, _, b':', _, _, b':', _, _, b'.', ..]) {
+        return text;
+    }
+    let (earlier, date) = last_word(before);
+    if matches!(date, [_, _, _, _, b'-', _, _, b'-', _, _]) { earlier } else { text }
+}
+
+/// The text without the period at its end, and that period. Only its padding tells it from an id.
+fn split_period(text: &[u8]) -> (&[u8], Option<u64>) {
+    let (shorter, word) = last_word(text);
+    let width = text.trim_ascii_end().len() - shorter.trim_ascii_end().len();
+    let is_padded = width + usize::from(shorter.trim_ascii().is_empty()) >= PERIOD_FIELD;
+    decimal(word).filter(|_| is_padded).map_or((text, None), |period| (shorter, Some(period)))
 }
 
 impl<'a> Header<'a> {
@@ -83,6 +115,8 @@ impl<'a> Header<'a> {
             let scale = match fraction.len() - 1 {
                 6 => 1000,
                 9 => 1,
+                // Old versions of simpleperf leave out the zeros before the microseconds.
+                1..6 if line.get(colon + 1) == Some(&b'\t') => 1000,
                 _ => return None,
             };
             let seconds = decimal(seconds).filter(|&seconds| seconds < u64::MAX / SECOND_NS)?;
@@ -113,12 +147,10 @@ impl<'a> Header<'a> {
             let (before, event) = last_word(&line[..colon]);
             let (shorter, word) = last_word(before);
             let before = if word == b"raw" { shorter } else { before };
-            let (shorter, word) = last_word(before);
-            let width = before.trim_ascii_end().len() - shorter.trim_ascii_end().len();
-            let period = decimal(word)
-                .filter(|_| width + usize::from(shorter.trim_ascii().is_empty()) >= PERIOD_FIELD);
-            let header = Self::bare(if period.is_some() { shorter } else { before });
-            let is_event = event.first().is_some_and(u8::is_ascii_alphanumeric);
+            let (before, period) = split_period(before);
+            let header = Self::of_thread(before);
+            let is_event = event.first().is_some_and(u8::is_ascii_alphanumeric)
+                && !matches!(event, b"ilen" | b"insn" | b"IPC");
             is_event.then_some(Self { period, event, rest: &line[colon + 1..], ..header })
         });
         // A colon in the comm looks like an event too. It is in the comm if a later one fits.
@@ -127,14 +159,24 @@ impl<'a> Header<'a> {
         later.or(Some(first))
     }
 
-    /// What stands before the event, where there is no time. Such fields often lack the ids too, so
-    /// a number that is not padded as perf pads an id is the end of the comm.
+    /// A header with neither time nor event.
     pub fn bare(text: &'a [u8]) -> Self {
+        let end = wide_fields(text).find(|&at| at > 0).unwrap_or(text.len());
+        let (before, period) = split_period(&text[..end]);
+        Self { period, ..Self::of_thread(before) }
+    }
+
+    /// What stands before the period, where there is no time. Such fields often lack the ids too, so
+    /// a number that is not padded as perf pads an id is the end of the comm.
+    fn of_thread(text: &'a [u8]) -> Self {
+        let text = without_time_of_day(text);
         let (header, comm) = (Self::before_time(text), text.trim_ascii());
         let id_field =
             comm[header.comm.len()..].split(|&byte| byte == b'/').next().unwrap_or_default();
-        let is_comm =
-            !header.comm.is_empty() && comm.len() <= COMM_BYTES && id_field.len() < ID_FIELD;
+        let is_comm = !header.comm.is_empty()
+            && header.thread.is_some()
+            && comm.len() <= COMM_BYTES
+            && id_field.len() < ID_FIELD;
         if is_comm { Self { comm, ..Self::default() } } else { header }
     }
 
@@ -147,11 +189,12 @@ impl<'a> Header<'a> {
                 .filter(|(_, thread)| is_id(&word[..slash]) && is_id(thread)),
             None => is_id(word).then_some((None, word)),
         };
-        let mut text = text;
+        let mut text = without_time_of_day(text);
         let (mut before, mut word) = last_word(text);
         if (1..=4).contains(&word.len()) && word.iter().all(|byte| b"KUHGgMESp".contains(byte)) {
             let (earlier, previous) = last_word(before);
-            if is_cpu(previous) || ids(previous).is_some() {
+            let is_padded = text.len() - before.len() >= MISC_FIELD;
+            if is_cpu(previous) || ids(previous).is_some() || is_padded {
                 (text, before, word) = (before, earlier, previous);
             }
         }
@@ -169,16 +212,17 @@ impl<'a> Header<'a> {
 
     /// A sample on one line with neither time nor event, or with nothing but its frame.
     pub fn bare_with_frame(line: &'a [u8]) -> Option<Self> {
-        let (before, rest) = line.split_at(last_address_field(line)?);
+        let (before, rest) = line.split_at(last_address_field(without_trailer(line))?);
         // An address that is indented further belongs to a pasted stack.
-        let is_flat =
-            !before.is_empty() || line.len() - first_word(line).1.len() <= ADDRESS_FIELD + 1;
+        let is_flat = !before.trim_ascii().is_empty()
+            || line.len() - first_word(line).1.len() <= ADDRESS_FIELD + 1;
         is_flat.then(|| Self { rest, ..Self::bare(before) })
     }
 
     pub fn is_side_band(&self) -> bool {
         const START: &[u8] = b"PERF_RECORD_";
         self.event.starts_with(START)
+            || self.event == b"metric"
             || self.event.is_empty() && self.rest.trim_ascii_start().starts_with(START)
     }
 
@@ -188,17 +232,11 @@ impl<'a> Header<'a> {
         if self.rest.is_empty() {
             return None;
         }
+        let ends_in_module =
+            self.rest.ends_with(b")") && memchr::memchr(b'\t', self.rest).is_none();
+        let text = if ends_in_module { self.rest } else { without_trailer(self.rest) };
         // Pasting may have taken the padding away.
-        let unpadded = || Some(0).filter(|_| self.rest.ends_with(b")"));
-        let frame = &self.rest[last_address_field(self.rest).or_else(unpadded)?..];
-        if frame.ends_with(b")") {
-            return Some(frame);
-        }
-        let branch_stack: &[u8] = b" 0x";
-        let ends = EXTRAS
-            .iter()
-            .chain([&branch_stack])
-            .filter_map(|start| memchr::memmem::find(frame, start));
-        Some(&frame[..ends.min().unwrap_or(frame.len())])
+        let unpadded = || Some(0).filter(|_| text.ends_with(b")"));
+        Some(&text[last_address_field(text).or_else(unpadded)?..])
     }
 }

@@ -8,11 +8,12 @@ mod header;
 mod inlined;
 mod scanner;
 mod sink;
+mod trailer;
 mod warnings;
 
 pub use frame::FrameLine;
 pub use header::Header;
-pub use scanner::Scanner;
+pub use scanner::{Scanner, is_recognised};
 pub use sink::SampleSink;
 
 use super::format::{Format, Reader};
@@ -20,7 +21,7 @@ use builder::Builder;
 
 pub const FORMAT: Format = Format {
     detect: |head| {
-        head.share_of_lines(scanner::is_recognised) >= 1.0 / 3.0 || head.has_text("# captured on")
+        head.share_of_lines(is_recognised) >= 1.0 / 3.0 || head.has_text("# captured on")
     },
     read: Reader::Pushed(|_| Box::new(Scanner::new(Builder::default()))),
 };

@@ -4,10 +4,13 @@ use super::callers::Callers;
 use super::frame::FrameLine;
 use super::header::Header;
 use super::sink::SampleSink;
-use super::{frame, header, warnings};
+use super::warnings::Losses;
+use super::{frame, header, trailer, warnings};
 use crate::error::Result;
 use crate::import::feeder::Sink;
-use crate::import::text::{Unread, is_comment, is_unended, line_length, whole_lines};
+use crate::import::text::{
+    Unread, byte_order_mark_length, is_comment, is_unended, line_length, whole_lines,
+};
 use crate::profile::{Notice, check_depth};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +41,9 @@ pub struct Scanner<S> {
     pub has_stacks: bool,
     line_number: u64,
     unread: Unread,
+    losses: Losses,
+    /// Headers and frames.
+    lines_read: u64,
     is_cut: bool,
     pub is_unended: bool,
 }
@@ -74,6 +80,8 @@ impl<S: SampleSink> Scanner<S> {
             has_stacks: false,
             line_number: 0,
             unread: Unread::default(),
+            losses: Losses::default(),
+            lines_read: 0,
             is_cut: false,
             is_unended: false,
         }
@@ -84,6 +92,7 @@ impl<S: SampleSink> Scanner<S> {
         self.is_cut
             .then(|| Notice::incomplete(cut))
             .into_iter()
+            .chain(self.losses.notice())
             .chain(self.unread.notice())
             .collect()
     }
@@ -95,8 +104,9 @@ impl<S: SampleSink> Scanner<S> {
     /// `raw` has its line end.
     fn line(&mut self, raw: &[u8]) -> Result<()> {
         self.line_number += 1;
+        let raw = &raw[byte_order_mark_length(raw)..];
         let line = raw.trim_ascii_end();
-        if line.is_empty() || header::is_extras(line) {
+        if line.is_empty() || trailer::is_trailer(line) {
             return self.blank();
         }
         if line[0] == b'\t' {
@@ -105,12 +115,22 @@ impl<S: SampleSink> Scanner<S> {
         if let Some(header) = Header::timed(line) {
             return self.header_line(&header, raw);
         }
-        if line.starts_with(b"PERF_RECORD_") || is_comment(line) {
+        if is_comment(line) || self.losses.read(line) || line.starts_with(b"PERF_RECORD_") {
             return Ok(());
         }
         if warnings::is_warning(line) {
             self.unread.add(self.line_number, line, false);
             return Ok(());
+        }
+        // The fields after the frames go on in the line of `-F +srcline`.
+        let source = Some(line)
+            .filter(|it| matches!(it, [b' ', b' ', b'!'..=255, ..]))
+            .map(trailer::without_trailer);
+        let line = source.filter(|it| frame::is_source(it)).unwrap_or(line);
+        // Only the blank that perf puts after a field tells a lone id or period from a pasted address.
+        let starts_sample = self.after_blank || self.open == Open::Nothing;
+        if starts_sample && raw.get(line.len()) == Some(&b' ') && header::is_numbers(line) {
+            return self.header_line(&Header::bare(line), raw);
         }
         let (indented, address) =
             (line[0] == b' ', FrameLine::parse(line).map(|it| it.address.len()));
@@ -143,7 +163,7 @@ impl<S: SampleSink> Scanner<S> {
         }
         self.reject_candidate();
         if self.after_blank || self.open == Open::Nothing {
-            self.candidate = Some((self.line_number, line.to_vec()));
+            self.candidate = Some((self.line_number, raw.to_vec()));
         } else {
             self.unread.add(self.line_number, line, self.has_samples);
         }
@@ -172,7 +192,11 @@ impl<S: SampleSink> Scanner<S> {
             self.accept_candidate()?;
         }
         // A first header may have a stray blank line before its frames. A title has no frames at all.
-        if self.candidate.as_ref().is_some_and(|(_, line)| Header::untimed(line).is_none()) {
+        if self
+            .candidate
+            .as_ref()
+            .is_some_and(|(_, line)| Header::untimed(line.trim_ascii_end()).is_none())
+        {
             self.reject_candidate();
         }
         if self.open == Open::Headless { self.close() } else { Ok(()) }
@@ -180,7 +204,7 @@ impl<S: SampleSink> Scanner<S> {
 
     fn accept_candidate(&mut self) -> Result<()> {
         let Some((_, line)) = self.candidate.take() else { return Ok(()) };
-        let header = Header::untimed(&line).unwrap_or_else(|| Header::bare(&line));
+        let header = Header::untimed(line.trim_ascii_end()).unwrap_or_else(|| Header::bare(&line));
         self.has_bare_headers |= header.event.is_empty();
         self.header(&header, &line)
     }
@@ -211,6 +235,7 @@ impl<S: SampleSink> Scanner<S> {
         self.close()?;
         self.after_blank = false;
         if header.is_side_band() {
+            self.losses.read(line);
             return Ok(());
         }
         self.sink.header(header);
@@ -230,6 +255,7 @@ impl<S: SampleSink> Scanner<S> {
             return Ok(());
         }
         check_depth(self.tokens.len())?;
+        self.lines_read += 1 + self.tokens.len() as u64;
         self.has_stacks |= !self.tokens.is_empty();
         let flat = self.flat_token.take();
         let result =
@@ -266,6 +292,7 @@ impl<S: SampleSink> Sink for Scanner<S> {
             self.blank()?;
             self.reject_candidate();
             self.close()?;
+            self.unread.check(self.lines_read, "the text of `perf script`")?;
         }
         Ok(used)
     }

@@ -1,6 +1,7 @@
 //! rustc self-profiles, versions 8 and 9: pages of three interleaved streams.
 
 mod arguments;
+mod ending;
 mod events;
 mod labels;
 mod metadata;
@@ -13,6 +14,7 @@ use super::format::{Decoder, Format, Reader};
 use super::source::{Source, integer};
 use crate::error::{Result, fail};
 use crate::profile::*;
+use ending::Ending;
 use events::Events;
 use measureme::PageTag;
 use measureme::file_header::{CURRENT_FILE_FORMAT_VERSION, FILE_HEADER_SIZE};
@@ -38,8 +40,7 @@ struct SelfProfile {
     index_records: Records,
     /// The stream of the page that is being read, and how much of it is yet to come.
     open_page: Option<(PageTag, usize)>,
-    /// By stream. A page is written when it is full or at exit, so a full last one betrays a killed compiler.
-    ends_full: [bool; 3],
+    ending: Ending,
     /// Why reading stopped early.
     damage: Option<String>,
 }
@@ -86,7 +87,7 @@ impl SelfProfile {
             event_records: Records::default(),
             index_records: Records::default(),
             open_page: None,
-            ends_full: [false; 3],
+            ending: Ending::default(),
             damage: None,
         }
     }
@@ -118,8 +119,7 @@ impl SelfProfile {
         match PageTag::try_from(header[0]).ok().filter(|_| length <= PAGE_BYTES) {
             Some(tag) => {
                 self.open_page = (length > 0).then_some((tag, length));
-                self.ends_full[tag as usize] = length + 2 * self.id_bytes
-                    > PAGE_BYTES - 16 * usize::from(tag == PageTag::Events);
+                self.ending.add(tag, PAGE_BYTES - length);
             }
             None => {
                 self.damage = Some(format!(
@@ -174,10 +174,7 @@ impl SelfProfile {
             format!("{unfinished}: it has times and nesting, but no names. {running}")
         } else if self.index_records.bytes_seen == 0 {
             format!("{unfinished}: queries and the last activities have no names. {running}")
-        } else if self.ends_full[PageTag::Events as usize]
-            || self.ends_full[PageTag::StringIndex as usize]
-            || self.strings.has_dangling_ids
-        {
+        } else if self.ending.is_abrupt(self.id_bytes) || self.strings.has_dangling_ids {
             format!("{unfinished}, it seems: the last events or names are missing. {running}")
         } else if stopped_early {
             format!(

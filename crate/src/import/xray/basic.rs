@@ -68,6 +68,6 @@ impl Sink for Basic {
 impl Decoder for Basic {
     fn finish(self: Box<Self>) -> Result<Content> {
         let ticks_per_second = self.header.map_or(0, |header| header.ticks_per_second);
-        self.calls.finish(ticks_per_second, self.damage.notices("record"))
+        self.calls.finish(ticks_per_second, self.damage.notices("record")).map(Content::from)
     }
 }

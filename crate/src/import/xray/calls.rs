@@ -1,7 +1,6 @@
 //! Matches entries with exits, for every form of log.
 
 use crate::error::{Result, fail};
-use crate::import::content::Content;
 use crate::import::format::ImportOptions;
 use crate::profile::*;
 use foldhash::HashMap;
@@ -266,7 +265,7 @@ impl Calls {
         self.records += 1;
     }
 
-    pub fn finish(mut self, ticks_per_second: u64, mut notices: Vec<Notice>) -> Result<Content> {
+    pub fn finish(mut self, ticks_per_second: u64, mut notices: Vec<Notice>) -> Result<Profile> {
         let mut stacks: Vec<Stack> = self.others.into_values().chain([self.current]).collect();
         stacks.sort_by_cached_key(|stack| stack.id);
         let has_gone_back = stacks.iter().any(|stack| stack.has_gone_back);
@@ -314,6 +313,6 @@ impl Calls {
         }
         let stacks = Stacks::of_trace(self.frames, self.tree);
         let origin = Origin { needs_symbols: true, has_lines: true, ..Origin::new("XRay log") };
-        Ok(Profile::new(origin, stacks, Body::Traced(trace), notices).into())
+        Ok(Profile::new(origin, stacks, Body::Traced(trace), notices))
     }
 }

@@ -222,6 +222,6 @@ impl Decoder for Fdr {
                 broken(&buffer, at);
             }
         }
-        calls.finish(ticks_per_second, damage.notices("buffer"))
+        calls.finish(ticks_per_second, damage.notices("buffer")).map(Content::from)
     }
 }

@@ -69,7 +69,15 @@ impl Document {
             self.symbols.functions.entry(id as u32).or_insert_with(symbol);
             return Ok(());
         }
-        let function = fields.function_id as u32;
+        let (function, name) = (fields.function_id as u32, fields.function_name);
+        // Without `--symbolize`, or where that finds nothing, it is an id or an address.
+        if !name.is_empty()
+            && !name.starts_with("@(")
+            && Symbols::id_of_placeholder(&name).is_none()
+        {
+            let symbol = || Symbol { name: symbol_name(Some(&name), 0), place: None };
+            self.symbols.functions.entry(function).or_insert_with(symbol);
+        }
         self.calls.on_thread(fields.thread as u32, fields.process as u32);
         match (fields.kind.as_str(), fields.tick) {
             ("", None) => {}
@@ -165,5 +173,7 @@ pub fn read_yaml(reader: &mut dyn Read, options: ImportOptions) -> Result<Conten
         broken.map(Notice::incomplete),
         (document.unusable > 0).then(|| Notice::skipped(unusable)),
     ];
-    document.calls.finish(frequency, notices.into_iter().flatten().collect())
+    let mut profile = document.calls.finish(frequency, notices.into_iter().flatten().collect())?;
+    profile.origin.symbols = Some(document.symbols).filter(|it| !it.functions.is_empty());
+    Ok(profile.into())
 }

@@ -1,0 +1,131 @@
+//! JSON a value at a time, with the mistakes that real writers make in it.
+
+use super::event::Event;
+use serde::Deserialize;
+
+/// Within one invalid event, so many objects are tried as the next event.
+const MOST_TRIES: usize = 64;
+
+pub enum Parsed<T> {
+    /// With its length.
+    Value(T, usize),
+    NeedsMore,
+    Invalid,
+}
+
+impl<T> Parsed<T> {
+    pub fn then<U>(self, next: impl FnOnce(T, usize) -> Parsed<U>) -> Parsed<U> {
+        match self {
+            Self::Value(value, length) => next(value, length),
+            Self::NeedsMore => Parsed::NeedsMore,
+            Self::Invalid => Parsed::Invalid,
+        }
+    }
+}
+
+#[inline]
+pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Parsed<T> {
+    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter();
+    match values.next() {
+        Some(Ok(value)) => Parsed::Value(value, values.byte_offset()),
+        Some(Err(error)) if !error.is_eof() => Parsed::Invalid,
+        _ => Parsed::NeedsMore,
+    }
+}
+
+/// Follows strings and brackets through a value of any length, valid or not.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Nesting {
+    depth: usize,
+    is_in_string: bool,
+    is_escaped: bool,
+}
+
+impl Nesting {
+    /// Returns whether the byte comes after the value.
+    fn advance(&mut self, byte: u8) -> bool {
+        match (self.is_in_string, byte) {
+            _ if std::mem::take(&mut self.is_escaped) => {}
+            (true, b'\\') => self.is_escaped = true,
+            (_, b'"') => self.is_in_string ^= true,
+            (false, b',' | b'}' | b']') if self.depth == 0 => return true,
+            (false, b'{' | b'[') => self.depth += 1,
+            (false, b'}' | b']') => self.depth -= 1,
+            _ => {}
+        }
+        false
+    }
+
+    /// Where the value ends, if it does so within these bytes.
+    pub fn skip(&mut self, bytes: &[u8]) -> Option<usize> {
+        bytes.iter().position(|&byte| self.advance(byte))
+    }
+}
+
+/// The length of an invalid item of a list. A stray quote or a missing brace must not cost the events
+/// after it, so it ends before the next of those at the latest.
+pub fn invalid_length(bytes: &[u8]) -> Option<usize> {
+    let (mut nesting, mut tries) = (Nesting::default(), 0);
+    for (at, &byte) in bytes.iter().enumerate() {
+        let before = || bytes[..at].trim_ascii_end();
+        // Only a quote too many or too few puts the end of one line and the start of the next in a string.
+        let follows_line = || before().len() < at && bytes[before().len()..at].contains(&b'\n');
+        if at > 0 && byte == b'{' && !before().ends_with(b":") {
+            let follows_event =
+                before().strip_suffix(b",").is_some_and(|it| it.trim_ascii_end().ends_with(b"}"));
+            if nesting.is_in_string && follows_event && bytes.get(at + 1) == Some(&b'"') {
+                return Some(at);
+            }
+            tries += 1;
+            match (tries <= MOST_TRIES).then(|| parse::<Event>(&bytes[at..])) {
+                Some(Parsed::Value(event, _)) if !event.ph.is_empty() => return Some(at),
+                Some(Parsed::NeedsMore) if !nesting.is_in_string => return None,
+                _ => {}
+            }
+        }
+        let ends_list = || {
+            before().ends_with(b"}")
+                && (follows_line() || matches!(bytes.get(at + 1), Some(b',' | b'}') | None))
+        };
+        if byte == b']' && nesting.is_in_string && ends_list() || nesting.advance(byte) {
+            return Some(at.max(1));
+        }
+        if byte == b'}' && nesting == Nesting::default() {
+            return Some(at + 1);
+        }
+    }
+    None
+}
+
+/// An event as its writer meant it, who did not escape its strings or had no number to write.
+pub fn mended(event: &[u8]) -> String {
+    let text = String::from_utf8_lossy(event);
+    let (mut json, mut rest, mut is_in_string) = (String::new(), &*text, false);
+    while let Some(character) = rest.chars().next() {
+        let mut length = character.len_utf8();
+        let code =
+            rest.strip_prefix("\\u").and_then(|it| u32::from_str_radix(it.get(..4)?, 16).ok());
+        let no_number = ["NaN", "-nan", "nan", "-Infinity", "Infinity", "-inf", "inf", "undefined"];
+        match (is_in_string, character) {
+            (true, '\\') if rest[1..].starts_with(['"', '\\']) => {
+                length = 2;
+                json.push_str(&rest[..2]);
+            }
+            // In such an event, `\t` is more likely the start of a folder's name than a tab.
+            (true, '\\') if code.and_then(char::from_u32).is_none() => json.push_str("\\\\"),
+            (true, ..' ') => json.push_str(&format!("\\u{:04x}", u32::from(character))),
+            (false, ',') if rest[1..].trim_start().starts_with(['}', ']']) => {}
+            (false, _) if no_number.iter().any(|word| rest.starts_with(word)) => {
+                length =
+                    rest.bytes().take_while(|it| it.is_ascii_alphabetic() || *it == b'-').count();
+                json.push_str("null");
+            }
+            _ => {
+                is_in_string ^= character == '"';
+                json.push(character);
+            }
+        }
+        rest = &rest[length..];
+    }
+    json
+}

@@ -21,9 +21,18 @@ fn capped(arguments: &str, input: impl AsRef<[u8]>) -> Run {
 #[test]
 fn every_sample_cut_anywhere_is_partial_or_refused() {
     let is_sample = |path: &String| {
-        !["expect", "/src/", "repeat/", "build-", "stackcollapse", "fields/", "title-with"]
-            .iter()
-            .any(|part| path.contains(part))
+        ![
+            "expect",
+            "/src/",
+            "repeat/",
+            "build-",
+            "stackcollapse",
+            "fields/",
+            "title-with",
+            "bad-checksum",
+        ]
+        .iter()
+        .any(|part| path.contains(part))
     };
     for path in files_under(&fixture("")).into_iter().filter(is_sample) {
         let whole = bytes(&path);

@@ -1,134 +1,142 @@
 //! The fields of a trace event that selftime uses, borrowed from the input.
 
+use super::fields::{Fields, Fill, skip};
 use crate::import::text::decimal;
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use std::{borrow::Cow, fmt, marker::PhantomData};
+use std::{borrow::Cow, fmt};
 
 /// Added to timestamps, which may be negative.
 pub const EPOCH: u64 = 1 << 63;
 
-/// An event, or one of the format's samples.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+/// An event, one of the format's samples, or a frame of those.
+#[derive(Default)]
 pub struct Event<'a> {
-    #[serde(borrow)]
     pub name: Scalar<'a>,
-    pub cat: Scalar<'a>,
-    #[serde(borrow)]
-    pub ph: Cow<'a, str>,
+    pub category: Scalar<'a>,
+    pub phase: Scalar<'a>,
     /// As they are written: times since 1970 leave an f64 no digits for nanoseconds.
-    ts: Option<&'a RawValue>,
-    dur: Option<&'a RawValue>,
-    pub pid: Scalar<'a>,
-    pub tid: Scalar<'a>,
-    pub args: Object<Arguments<'a>>,
+    time: &'a str,
+    duration: &'a str,
+    pub process: Scalar<'a>,
+    pub thread: Scalar<'a>,
+    pub arguments: Arguments<'a>,
     /// Of an async event.
-    pub id: Scalar<'a>,
-    pub id2: Object<ScopedId<'a>>,
+    pub id: TaskId<'a>,
     pub scope: Scalar<'a>,
-    /// Of a sample: its innermost frame.
-    pub sf: Scalar<'a>,
+    /// Of a sample, its innermost frame; of a frame, its caller.
+    pub frame: Scalar<'a>,
     pub weight: Scalar<'a>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Arguments<'a> {
-    #[serde(borrow)]
-    pub detail: Scalar<'a>,
-    /// Where `crox` puts a query's key.
-    pub arg0: Scalar<'a>,
-    /// Where TypeScript's compiler puts the source file.
-    pub path: Scalar<'a>,
-    #[serde(rename = "fileName")]
-    pub file_name: Scalar<'a>,
+    pub key: Scalar<'a>,
     /// In metadata events, the name of the thread or process.
     pub name: Scalar<'a>,
-    /// Only clang's `Total …` rows have this.
-    #[serde(rename = "avg ms")]
-    pub average: Scalar<'a>,
+    /// It is one of clang's `Total …` rows.
+    pub is_sum: bool,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct ScopedId<'a> {
-    #[serde(borrow)]
-    pub local: Scalar<'a>,
-    pub global: Scalar<'a>,
+#[derive(Default)]
+pub struct TaskId<'a> {
+    pub value: Scalar<'a>,
+    /// Otherwise it belongs to one process.
+    pub is_global: bool,
+}
+
+impl<'a> Fields<'a> for Event<'a> {
+    #[inline]
+    fn read<A: MapAccess<'a>>(&mut self, key: &[u8], members: &mut A) -> Result<(), A::Error> {
+        let field = match key {
+            b"ts" | b"dur" => {
+                let time = if key == b"ts" { &mut self.time } else { &mut self.duration };
+                return members.next_value().map(|text: &RawValue| *time = text.get());
+            }
+            b"args" => return members.next_value_seed(Fill(&mut self.arguments)),
+            b"id2" => return members.next_value_seed(Fill(&mut self.id)),
+            b"name" => &mut self.name,
+            b"cat" | b"category" => &mut self.category,
+            b"ph" => &mut self.phase,
+            b"pid" => &mut self.process,
+            b"tid" => &mut self.thread,
+            b"id" => &mut self.id.value,
+            b"scope" => &mut self.scope,
+            b"sf" | b"parent" => &mut self.frame,
+            b"weight" => &mut self.weight,
+            _ => return skip(members),
+        };
+        members.next_value().map(|value| *field = value)
+    }
+}
+
+impl<'a> Fields<'a> for Arguments<'a> {
+    #[inline]
+    fn read<A: MapAccess<'a>>(&mut self, key: &[u8], members: &mut A) -> Result<(), A::Error> {
+        self.is_sum |= key == b"avg ms";
+        let field = match key {
+            b"detail" => &mut self.key,
+            // Where `crox` puts a query's key, and TypeScript's compiler the source file.
+            b"arg0" | b"path" | b"fileName" if self.key.text().is_empty() => &mut self.key,
+            b"name" => &mut self.name,
+            _ => return skip(members),
+        };
+        members.next_value().map(|value| *field = value)
+    }
+}
+
+impl<'a> Fields<'a> for TaskId<'a> {
+    fn read<A: MapAccess<'a>>(&mut self, key: &[u8], members: &mut A) -> Result<(), A::Error> {
+        self.is_global = key == b"global";
+        members.next_value().map(|value| self.value = value)
+    }
 }
 
 /// Microseconds, as a JSON number or a string of one.
 #[inline]
 fn nanoseconds(microseconds: &str) -> Option<i64> {
-    let text = microseconds.trim_matches('"');
-    let (is_negative, digits) = text.strip_prefix('-').map_or((false, text), |it| (true, it));
-    let (whole, decimals) = digits.split_once('.').unwrap_or((digits, ""));
-    let whole =
-        decimal(whole.as_bytes()).filter(|_| decimals.bytes().all(|it| it.is_ascii_digit()));
-    let Some(whole) = whole else {
-        // It has an exponent, if it is a number at all.
-        let value = text.parse::<f64>().ok().filter(|value| value.abs() < 1e18)?;
-        return text.contains(['e', 'E']).then(|| nanoseconds(&value.to_string()))?;
+    let text = match microseconds.as_bytes() {
+        [b'"', text @ .., b'"'] => text,
+        text => text,
     };
-    let digit = |at: usize| decimals.as_bytes().get(at).map_or(0, |it| i64::from(it - b'0'));
+    let (is_negative, digits) = text.strip_prefix(b"-").map_or((false, text), |it| (true, it));
+    let (whole, rest) = digits.split_at(digits.iter().take_while(|it| it.is_ascii_digit()).count());
+    let decimals = rest.strip_prefix(b".").unwrap_or(rest);
+    if !decimals.iter().all(u8::is_ascii_digit) {
+        return with_exponent(text);
+    }
+    let digit = |at: usize| decimals.get(at).map_or(0, |it| i64::from(it - b'0'));
     let fraction = 100 * digit(0) + 10 * digit(1) + digit(2) + i64::from(digit(3) >= 5);
-    let ns = i64::try_from(whole).ok()?.checked_mul(1000)?.checked_add(fraction)?;
-    Some(if is_negative { -ns } else { ns })
+    let whole = i64::try_from(decimal(whole)?).ok().filter(|&it| it < i64::MAX / 1000)?;
+    Some(if is_negative { -1 } else { 1 } * (whole * 1000 + fraction))
+}
+
+#[cold]
+fn with_exponent(text: &[u8]) -> Option<i64> {
+    let value: f64 = str::from_utf8(text).ok()?.parse().ok()?;
+    (value.abs() < 1e18).then(|| nanoseconds(&value.to_string()))?
 }
 
 impl Event<'_> {
+    /// The letter that says what kind of event it is.
+    #[inline]
+    pub fn phase(&self) -> Option<u8> {
+        match &self.phase {
+            Scalar::Text(text) if text.len() == 1 => Some(text.as_bytes()[0]),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn time(&self) -> Option<u64> {
-        Some(EPOCH.wrapping_add_signed(nanoseconds(self.ts?.get())?))
+        Some(EPOCH.wrapping_add_signed(nanoseconds(self.time)?))
     }
 
     #[inline]
     pub fn duration(&self) -> Option<u64> {
-        nanoseconds(self.dur?.get())?.try_into().ok()
+        nanoseconds(self.duration)?.try_into().ok()
     }
-}
-
-/// An object, or its default where a writer has put something else.
-#[derive(Default)]
-pub struct Object<T>(pub T);
-
-impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Object<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ObjectVisitor(PhantomData)).map(Self)
-    }
-}
-
-struct ObjectVisitor<T>(PhantomData<T>);
-
-macro_rules! visit_as_default {
-    ($($method:ident $kind:ty),*) => {
-        $(fn $method<E>(self, _: $kind) -> Result<T, E> { Ok(T::default()) })*
-    };
-}
-
-impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ObjectVisitor<T> {
-    type Value = T;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("any value")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(members))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<T, A::Error> {
-        IgnoredAny.visit_seq(items).map(|_| T::default())
-    }
-
-    fn visit_unit<E>(self) -> Result<T, E> {
-        Ok(T::default())
-    }
-
-    visit_as_default!(visit_str &str, visit_u64 u64, visit_i64 i64, visit_f64 f64, visit_bool bool);
 }
 
 /// Writers disagree on which fields are numbers and which are strings.

@@ -1,7 +1,9 @@
 //! JSON a value at a time, with the mistakes that real writers make in it.
 
 use super::event::Event;
-use serde::Deserialize;
+use super::fields::Fill;
+use serde::de::{DeserializeSeed, IgnoredAny};
+use std::marker::PhantomData;
 
 /// Within one invalid event, so many objects are tried as the next event.
 const MOST_TRIES: usize = 64;
@@ -24,13 +26,34 @@ impl<T> Parsed<T> {
 }
 
 #[inline]
-pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Parsed<T> {
-    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter();
-    match values.next() {
-        Some(Ok(value)) => Parsed::Value(value, values.byte_offset()),
-        Some(Err(error)) if !error.is_eof() => Parsed::Invalid,
-        _ => Parsed::NeedsMore,
+fn parse_with<'a, Seed: DeserializeSeed<'a>>(bytes: &'a [u8], seed: Seed) -> Parsed<Seed::Value> {
+    let mut json = serde_json::Deserializer::from_slice(bytes);
+    match seed.deserialize(&mut json) {
+        Ok(value) => Parsed::Value(value, json.into_iter::<IgnoredAny>().byte_offset()),
+        Err(error) if error.is_eof() => Parsed::NeedsMore,
+        Err(_) => Parsed::Invalid,
     }
+}
+
+/// Calls `found` with the object at the start of `bytes`.
+#[inline]
+pub fn parse_event<T>(bytes: &[u8], found: impl FnOnce(&Event) -> T) -> Parsed<T> {
+    let mut event = Event::default();
+    if bytes.trim_ascii_start().first() != Some(&b'{') {
+        return Parsed::Invalid;
+    }
+    parse_with(bytes, Fill(&mut event)).then(|(), length| Parsed::Value(found(&event), length))
+}
+
+/// A key, and where its value starts.
+pub fn parse_key(bytes: &[u8]) -> Parsed<String> {
+    parse_with(bytes, PhantomData).then(|key, length| {
+        match bytes[length..].trim_ascii_start().split_first() {
+            Some((b':', value)) => Parsed::Value(key, bytes.len() - value.len()),
+            Some(_) => Parsed::Invalid,
+            None => Parsed::NeedsMore,
+        }
+    })
 }
 
 /// Follows strings and brackets through a value of any length, valid or not.
@@ -77,8 +100,10 @@ pub fn invalid_length(bytes: &[u8]) -> Option<usize> {
                 return Some(at);
             }
             tries += 1;
-            match (tries <= MOST_TRIES).then(|| parse::<Event>(&bytes[at..])) {
-                Some(Parsed::Value(event, _)) if !event.ph.is_empty() => return Some(at),
+            match (tries <= MOST_TRIES)
+                .then(|| parse_event(&bytes[at..], |event| event.phase().is_some()))
+            {
+                Some(Parsed::Value(true, _)) => return Some(at),
                 Some(Parsed::NeedsMore) if !nesting.is_in_string => return None,
                 _ => {}
             }

@@ -2,6 +2,7 @@
 //! object itself, and hands the JSON library one value at a time.
 
 mod event;
+mod fields;
 mod json;
 mod overlaps;
 mod pairs;
@@ -17,9 +18,8 @@ use super::unsupported;
 use crate::error::{Result, fail};
 use crate::profile::{Notice, counted, grouped};
 use event::Event;
-use json::{Nesting, Parsed, invalid_length, mended, parse};
+use json::{Nesting, Parsed, invalid_length, mended, parse_event, parse_key};
 use recording::{Document, Recording};
-use samples::StackFrame;
 
 /// How a trace starts that selftime has written from another profile.
 pub const EXPORT_OPENING: &str =
@@ -128,41 +128,36 @@ impl Chrome {
 
     #[inline]
     fn item(&mut self, list: List, bytes: &[u8]) -> Parsed<At> {
-        match if bytes[0] == b'{' { parse::<Event>(bytes) } else { Parsed::Invalid } {
-            Parsed::Value(event, length) => {
-                self.add(list, &event);
-                Parsed::Value(self.at, length)
-            }
-            Parsed::NeedsMore => Parsed::NeedsMore,
+        match parse_event(bytes, |event| self.add(list, event)) {
             Parsed::Invalid => self.invalid_item(list, bytes),
+            parsed => parsed.then(|(), length| Parsed::Value(self.at, length)),
         }
     }
 
     #[cold]
     fn invalid_item(&mut self, list: List, bytes: &[u8]) -> Parsed<At> {
         let Some(length) = invalid_length(bytes) else { return Parsed::NeedsMore };
-        match (bytes[0], parse::<Event>(mended(&bytes[..length]).as_bytes())) {
-            (b'{', Parsed::Value(event, _)) => {
-                self.mended += 1;
-                self.add(list, &event);
-            }
+        match parse_event(mended(&bytes[..length]).as_bytes(), |event| self.add(list, event)) {
+            Parsed::Value(..) => self.mended += 1,
             _ => self.recording.lose("invalid JSON"),
         }
         Parsed::Value(self.at, length)
     }
 
     fn frame(&mut self, bytes: &[u8]) -> Parsed<At> {
-        key_and_value(bytes).then(|id, start| {
+        parse_key(bytes).then(|id, start| {
             let Some(length) = Nesting::default().skip(&bytes[start..]) else {
                 return Parsed::NeedsMore;
             };
             let value = &bytes[start..start + length];
-            match parse::<StackFrame>(value) {
-                Parsed::Value(frame, _) => self.recording.samples.add_frame(&id, &frame),
-                _ => match parse::<StackFrame>(mended(value).as_bytes()) {
-                    Parsed::Value(frame, _) => self.recording.samples.add_frame(&id, &frame),
-                    _ => self.recording.lose("invalid frames"),
-                },
+            let mut add = |json: &[u8]| {
+                matches!(
+                    parse_event(json, |it| self.recording.samples.add_frame(&id, it)),
+                    Parsed::Value(..)
+                )
+            };
+            if !add(value) && !add(mended(value).as_bytes()) {
+                self.recording.lose("invalid frames");
             }
             Parsed::Value(self.at, start + length)
         })
@@ -170,7 +165,7 @@ impl Chrome {
 
     /// A key of the outer object.
     fn member(&mut self, bytes: &[u8]) -> Parsed<At> {
-        key_and_value(bytes).then(|key, start| {
+        parse_key(bytes).then(|key, start| {
             let list = match key.as_str() {
                 "traceEvents" => List::Events,
                 "samples" => List::Samples,
@@ -190,15 +185,6 @@ impl Chrome {
             Parsed::Value(At::Before(list), start)
         })
     }
-}
-
-/// A key, and where its value starts.
-fn key_and_value(bytes: &[u8]) -> Parsed<String> {
-    parse(bytes).then(|key, length| match bytes[length..].trim_ascii_start().split_first() {
-        Some((b':', value)) => Parsed::Value(key, bytes.len() - value.len()),
-        Some(_) => Parsed::Invalid,
-        None => Parsed::NeedsMore,
-    })
 }
 
 impl Sink for Chrome {

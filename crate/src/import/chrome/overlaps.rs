@@ -1,32 +1,27 @@
 //! Puts a thread's spans in the model's order, and makes them nest.
 
-use super::pairs::Pair;
+use super::pairs::Order;
 use crate::profile::{Chunk, Span, Thread};
 use std::cmp::Reverse;
 
 /// Writers round to microseconds, so an overlap this small is no news.
 const ROUNDING_NS: u64 = 1000;
 
-/// Whether a writer lists spans as they start, or as they end. It decides which of two equal spans is the caller.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Order {
-    CallersFirst,
-    CallersLast,
-}
-
-/// All spans as the file lists them, but with callers first. A pair stands where its begin does, or its end.
-fn as_listed(complete: Vec<Span>, mut pairs: Vec<Pair>, order: Order) -> Vec<Span> {
-    let mut spans = complete;
-    if !pairs.is_empty() {
-        let place = |pair: &Pair| pair.places[usize::from(order == Order::CallersLast)];
-        pairs.sort_by_cached_key(place);
-        let (complete, mut taken) = (std::mem::take(&mut spans), 0);
-        for pair in pairs {
-            let position = place(&pair).0.min(complete.len());
+/// All spans as the file lists them, but with callers first. `positions` say where the paired ones go.
+fn as_listed(
+    complete: Vec<Span>,
+    (paired, positions): (Vec<Span>, Vec<u32>),
+    order: Order,
+) -> Vec<Span> {
+    let mut spans = Vec::new();
+    if complete.is_empty() || paired.is_empty() {
+        spans = if paired.is_empty() { complete } else { paired };
+    } else {
+        let mut taken = 0;
+        for (span, position) in paired.iter().zip(positions) {
+            let position = complete.len().min(position as usize);
             spans.extend(
-                complete[std::mem::replace(&mut taken, position)..position]
-                    .iter()
-                    .chain([&pair.span]),
+                complete[std::mem::replace(&mut taken, position)..position].iter().chain([span]),
             );
         }
         spans.extend(&complete[taken..]);
@@ -63,8 +58,13 @@ fn is_chunk_in_order(spans: &Chunk, open: &mut Vec<Span>) -> bool {
 ///       [ b ─── ]          [ b ──────── ]
 /// b ends with a          a ends where b starts
 /// ```
-pub fn untangle(complete: Thread, pairs: Vec<Pair>, order: Order, shortened: &mut usize) -> Thread {
-    if pairs.is_empty() && order == Order::CallersLast && is_in_order(&complete) {
+pub fn untangle(
+    complete: Thread,
+    pairs: (Vec<Span>, Vec<u32>),
+    order: Order,
+    shortened: &mut usize,
+) -> Thread {
+    if pairs.0.is_empty() && order == Order::CallersLast && is_in_order(&complete) {
         return complete;
     }
     let mut ordered = Thread::new(complete.name);

@@ -1,23 +1,24 @@
 //! Makes spans of begin and end events.
 
-use crate::profile::{Id, NameId, Span};
+use crate::profile::{FrameId, Id, KeyId, NameId, NodeId, Span};
 use foldhash::HashMap;
 
+/// Whether a writer lists spans as they start, or as they end. It decides which of two equal spans is the caller.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    CallersFirst,
+    CallersLast,
+}
+
 pub struct Edge {
-    /// For a begin, the span that it starts. For an end, only the time counts.
-    pub span: Span,
-    pub is_begin: bool,
+    pub time: u64,
+    /// Absent for an end.
+    pub frame: FrameId,
+    pub key: KeyId,
     /// An end need have none.
     pub name: NameId,
     /// How many complete events of its thread come before it in the file.
-    pub position: usize,
-}
-
-pub struct Pair {
-    pub span: Span,
-    /// Where its begin and its end are in the file: as [`Edge::position`], and among the edges.
-    pub places: [(usize, usize); 2],
-    is_open: bool,
+    pub position: u32,
 }
 
 /// What did not pair up.
@@ -27,62 +28,101 @@ pub struct Unpaired {
     pub ends: u64,
 }
 
-#[derive(Default)]
-struct Pairing {
-    pairs: Vec<Pair>,
-    /// Positions in `pairs`, the innermost last: of all names, and of each. Some have ended since.
-    open: HashMap<NameId, Vec<usize>>,
+const OPEN: u32 = u32::MAX;
+
+struct Pairing<'a> {
+    edges: &'a [Edge],
+    /// The position of each begin, and of its end.
+    pairs: Vec<[u32; 2]>,
+    /// Positions in `pairs`, the innermost last. Some have ended since.
+    open: Vec<u32>,
+    /// The same by name, for the first `indexed` pairs. It is needed only where ends are out of turn.
+    by_name: HashMap<NameId, Vec<u32>>,
+    indexed: usize,
 }
 
-impl Pairing {
-    /// Returns whether the edge was of use.
-    fn add(&mut self, at: usize, edge: &Edge) -> bool {
-        let place = (edge.position, at);
-        if edge.is_begin {
-            for name in [NameId::NONE, edge.name] {
-                self.open.entry(name).or_default().push(self.pairs.len());
-            }
-            self.pairs.push(Pair {
-                span: edge.span,
-                places: [place, (usize::MAX, !at)],
-                is_open: true,
-            });
-            return true;
+impl Pairing<'_> {
+    fn name(&self, pair: usize) -> NameId {
+        self.edges[self.pairs[pair][0] as usize].name
+    }
+
+    fn innermost(&mut self, name: NameId) -> Option<usize> {
+        while self.open.pop_if(|pair| self.pairs[*pair as usize][1] != OPEN).is_some() {}
+        let top = *self.open.last()? as usize;
+        if name.is_none() || name == self.name(top) {
+            return Some(top);
         }
-        let open = self.open.entry(edge.name).or_default();
-        let Some(at) = std::iter::from_fn(|| open.pop()).find(|&at| self.pairs[at].is_open) else {
-            return false;
-        };
-        let pair = &mut self.pairs[at];
-        (pair.span.end, pair.places[1], pair.is_open) = (edge.span.end, place, false);
+        for pair in std::mem::replace(&mut self.indexed, self.pairs.len())..self.pairs.len() {
+            if self.pairs[pair][1] == OPEN {
+                self.by_name.entry(self.name(pair)).or_default().push(pair as u32);
+            }
+        }
+        let named = self.by_name.get_mut(&name)?;
+        std::iter::from_fn(|| Some(named.pop()? as usize)).find(|&pair| self.pairs[pair][1] == OPEN)
+    }
+
+    /// Returns whether the edge was of use.
+    #[inline]
+    fn add(&mut self, at: u32) -> bool {
+        let edge = &self.edges[at as usize];
+        if edge.frame.is_none() {
+            return self.innermost(edge.name).map(|pair| self.pairs[pair][1] = at).is_some();
+        }
+        self.open.push(self.pairs.len() as u32);
+        self.pairs.push([at, OPEN]);
         true
     }
 }
 
 /// An end closes the innermost span of its name, or the innermost of all if it has none. A span that never
 /// ends lasts as long as the one that it began in, or else until `last`.
-pub fn pair(edges: &[Edge], last: u64, unpaired: &mut Unpaired) -> Vec<Pair> {
-    let mut order: Vec<usize> = (0..edges.len()).collect();
-    if !edges.is_sorted_by_key(|edge| edge.span.start) {
-        order.sort_by_cached_key(|&at| edges[at].span.start);
+///
+/// Returns the spans in the order of the file, each with the [`Edge::position`] of its begin or its end.
+pub fn pair(
+    edges: Vec<Edge>,
+    last: u64,
+    order: Order,
+    unpaired: &mut Unpaired,
+) -> (Vec<Span>, Vec<u32>) {
+    let (time, mut by_time) =
+        (|at: u32| edges[at as usize].time, Vec::from_iter(0..edges.len() as u32));
+    if !edges.is_sorted_by_key(|edge| edge.time) {
+        by_time.sort_by_cached_key(|&at| time(at));
     }
-    let last = order.last().map_or(last, |&at| edges[at].span.start.max(last));
-    let mut pairing = Pairing::default();
-    for tied in order.chunk_by(|&a, &b| edges[a].span.start == edges[b].span.start) {
+    let last = by_time.last().map_or(last, |&at| time(at).max(last));
+    let mut pairing = Pairing {
+        edges: &edges,
+        pairs: Vec::new(),
+        open: Vec::new(),
+        by_name: HashMap::default(),
+        indexed: 0,
+    };
+    let mut early = Vec::new();
+    for tied in by_time.chunk_by(|&a, &b| time(a) == time(b)) {
         // An end may be listed before its own begin, if the span takes no time.
-        let early: Vec<usize> =
-            tied.iter().copied().filter(|&at| !pairing.add(at, &edges[at])).collect();
-        unpaired.ends +=
-            early.into_iter().filter(|&at| !pairing.add(at, &edges[at])).count() as u64;
+        early.extend(tied.iter().copied().filter(|&at| !pairing.add(at)));
+        unpaired.ends += early.drain(..).filter(|&at| !pairing.add(at)).count() as u64;
     }
-    let mut ends: Vec<u64> = Vec::new();
-    for pair in &mut pairing.pairs {
-        while ends.pop_if(|end| *end <= pair.span.start).is_some() {}
-        if pair.is_open {
-            pair.span.end = ends.last().copied().unwrap_or(last);
-            unpaired.begins += 1;
-        }
-        ends.push(pair.span.end);
+    let (mut ends, mut spans) = (Vec::<u64>::new(), Vec::with_capacity(pairing.pairs.len()));
+    for &[begin, end] in &pairing.pairs {
+        let Edge { time: start, frame, key, .. } = edges[begin as usize];
+        while ends.pop_if(|end| *end <= start).is_some() {}
+        unpaired.begins += usize::from(end == OPEN);
+        let end = if end == OPEN { ends.last().copied().unwrap_or(last) } else { time(end) };
+        ends.push(end);
+        spans.push(Span { start, end, node: NodeId(frame.0), key });
     }
-    pairing.pairs
+    let place = |pair: usize| match (order, pairing.pairs[pair]) {
+        (Order::CallersFirst, [begin, _]) => begin,
+        (Order::CallersLast, [begin, OPEN]) => !begin,
+        (Order::CallersLast, [_, end]) => end,
+    };
+    let mut listed: Vec<usize> = (0..spans.len()).collect();
+    if !listed.is_sorted_by_key(|&pair| place(pair)) {
+        listed.sort_by_cached_key(|&pair| u64::from(place(pair)));
+        spans = listed.iter().map(|&pair| spans[pair]).collect();
+    }
+    let position =
+        |&pair: &usize| edges.get(place(pair) as usize).map_or(u32::MAX, |it| it.position);
+    (spans, listed.iter().map(position).collect())
 }

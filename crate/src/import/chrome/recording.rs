@@ -2,7 +2,7 @@
 //! profile of its own.
 
 use super::event::{EPOCH, Event, Scalar};
-use super::overlaps::Order;
+use super::pairs::Order;
 use super::samples::SampleList;
 use super::spans::{Repairs, SpanTracks};
 use crate::error::{Result, fail};
@@ -60,7 +60,7 @@ impl Recording {
 
     #[inline]
     fn thread(&mut self, event: &Event) -> usize {
-        let numbers = match (&event.pid, &event.tid) {
+        let numbers = match (&event.process, &event.thread) {
             (&Scalar::Whole(process), &Scalar::Whole(thread)) => Some((process, thread)),
             _ => None,
         };
@@ -69,7 +69,7 @@ impl Recording {
         {
             return index;
         }
-        let ids = (event.pid.text().into_owned(), event.tid.text().into_owned());
+        let ids = (event.process.text().into_owned(), event.thread.text().into_owned());
         let index = *self.thread_index.entry(ids).or_insert_with_key(|(process, id)| {
             self.threads.push(ThreadName {
                 id: id.clone(),
@@ -84,18 +84,18 @@ impl Recording {
 
     /// An id belongs to its category and scope, and to its process unless it says that it is global.
     fn task(&mut self, event: &Event) -> usize {
-        let ids = &event.id2.0;
-        let process = if ids.global == Scalar::Absent { &event.pid } else { &Scalar::Absent };
+        let process = if event.id.is_global { &Scalar::Absent } else { &event.process };
         // The old kind of async event does not nest.
-        let name = if matches!(&*event.ph, "S" | "F") { &event.name } else { &Scalar::Absent };
-        let parts = [process, &event.cat, &event.scope, &event.id, &ids.local, &ids.global, name];
+        let name =
+            if matches!(event.phase(), Some(b'S' | b'F')) { &event.name } else { &Scalar::Absent };
+        let parts = [process, &event.category, &event.scope, &event.id.value, name];
         self.tasks.intern(&parts.map(Scalar::text).join("\0")).index()
     }
 
     fn add_source(&mut self, event: &Event, time: u64) {
         let thread = self.thread(event);
         let open = self.sources.entry(thread).or_default();
-        if event.ph == "b" {
+        if event.phase() == Some(b'b') {
             return open.push(self.spans.span(event, time));
         }
         match open.pop().filter(|source| source.start <= time) {
@@ -114,46 +114,48 @@ impl Recording {
     #[inline]
     pub fn add(&mut self, event: &Event) {
         self.count += 1;
-        self.has_phases |= event.ph.len() == 1;
-        match (event.ph.as_ref(), event.time()) {
-            ("X", _) if event.args.0.average != Scalar::Absent => self.skip("clang’s “Total” sums"),
-            ("X", Some(start)) => match event.duration().and_then(|it| start.checked_add(it)) {
+        self.has_phases |= event.phase().is_some();
+        match (event.phase().unwrap_or_default(), event.time()) {
+            (b'X', _) if event.arguments.is_sum => self.skip("clang’s “Total” sums"),
+            (b'X', Some(start)) => match event.duration().and_then(|it| start.checked_add(it)) {
                 Some(end) => {
                     let (thread, span) = (self.thread(event), self.spans.span(event, start));
                     self.spans.add_complete(thread, Span { end, ..span });
                 }
                 None => self.skip("without a duration"),
             },
-            (phase @ ("B" | "E"), Some(time)) => {
+            (phase @ (b'B' | b'E'), Some(time)) => {
                 let thread = self.thread(event);
-                self.spans.add_edge([thread; 2], event, time, phase == "B");
+                self.spans.add_edge([thread; 2], event, time, phase == b'B');
             }
-            ("b" | "e", Some(time)) if event.name.text() == "Source" => {
+            (b'b' | b'e', Some(time)) if event.name.text() == "Source" => {
                 self.add_source(event, time)
             }
-            (phase @ ("b" | "e" | "S" | "F"), Some(time)) => {
+            (phase @ (b'b' | b'e' | b'S' | b'F'), Some(time)) => {
                 let track = [self.task(event), self.thread(event)];
-                self.async_spans.add_edge(track, event, time, matches!(phase, "b" | "S"));
+                self.async_spans.add_edge(track, event, time, matches!(phase, b'b' | b'S'));
             }
-            ("P", _) if event.sf != Scalar::Absent => self.add_sample(event),
-            ("M", _) => self.metadata(event),
-            ("X" | "B" | "E" | "b" | "e" | "S" | "F", None) => self.lose("without a time"),
-            ("i" | "I" | "R" | "n" | "T" | "p", _) => self.skip("instant"),
-            ("C", _) => self.skip("counter"),
-            ("s" | "t" | "f", _) => self.skip("flow"),
-            ("P", _) => self.skip("sample"),
+            (b'P', _) if event.frame != Scalar::Absent => self.add_sample(event),
+            (b'M', _) => self.metadata(event),
+            (b'X' | b'B' | b'E' | b'b' | b'e' | b'S' | b'F', None) => self.lose("without a time"),
+            (b'i' | b'I' | b'R' | b'n' | b'T' | b'p', _) => self.skip("instant"),
+            (b'C', _) => self.skip("counter"),
+            (b's' | b't' | b'f', _) => self.skip("flow"),
+            (b'P', _) => self.skip("sample"),
             _ => self.skip("of other kinds"),
         }
     }
 
     fn metadata(&mut self, event: &Event) {
-        let name = event.args.0.name.text().into_owned();
+        let name = event.arguments.name.text().into_owned();
         match &*event.name.text() {
             "thread_name" => {
                 let thread = self.thread(event);
                 self.threads[thread].name = name;
             }
-            "process_name" => drop(self.process_names.insert(event.pid.text().into_owned(), name)),
+            "process_name" => {
+                drop(self.process_names.insert(event.process.text().into_owned(), name))
+            }
             _ => {}
         }
     }

@@ -3,17 +3,6 @@
 use super::event::{Event, Scalar};
 use crate::error::Result;
 use crate::profile::{self, *};
-use serde::Deserialize;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct StackFrame<'a> {
-    #[serde(borrow)]
-    name: Scalar<'a>,
-    /// The program or library, by custom.
-    category: Scalar<'a>,
-    parent: Scalar<'a>,
-}
 
 #[derive(Default)]
 pub struct SampleList {
@@ -27,7 +16,7 @@ pub struct SampleList {
 }
 
 impl SampleList {
-    pub fn add_frame(&mut self, id: &str, StackFrame { name, category, parent }: &StackFrame) {
+    pub fn add_frame(&mut self, id: &str, Event { name, category, frame: parent, .. }: &Event) {
         let intern = |names: &mut Names, text: &Scalar| {
             Some(text.text())
                 .filter(|it| !it.is_empty())
@@ -36,6 +25,7 @@ impl SampleList {
         let (id, parent) = (self.ids.intern(id), intern(&mut self.ids, parent));
         let name = name.text();
         let name = self.frames.names.intern(if name.is_empty() { "(unnamed)" } else { &name });
+        // By custom, the category is the program or library.
         let module = intern(&mut self.frames.names, category);
         let frame = self.frames.intern(Frame { module, ..Frame::new(name, FrameKind::Plain) });
         self.known.resize(self.ids.len(), None);
@@ -47,15 +37,16 @@ impl SampleList {
         let weight =
             if event.weight == Scalar::Absent { Some(1) } else { event.weight.text().parse().ok() };
         let Some((time_ns, weight)) =
-            event.time().zip(weight).filter(|_| event.sf != Scalar::Absent)
+            event.time().zip(weight).filter(|_| event.frame != Scalar::Absent)
         else {
             return false;
         };
         // In the list of events, the name is not that of a counter.
-        let name = Some(event.name.text())
-            .filter(|it| event.ph.is_empty() && !["", TIME_EVENT, ASYNC_EVENT].contains(&&**it));
+        let name = Some(event.name.text()).filter(|it| {
+            event.phase().is_none() && !["", TIME_EVENT, ASYNC_EVENT].contains(&&**it)
+        });
         let name = self.event_names.intern(name.as_deref().unwrap_or("samples"));
-        let node = NodeId(self.ids.intern(&event.sf.text()).0);
+        let node = NodeId(self.ids.intern(&event.frame.text()).0);
         self.samples.push((name, Sample { time_ns, weight, node, thread: thread as u32 }));
         true
     }

@@ -1,8 +1,8 @@
 //! Collects spans by track, and makes a trace of them. A track is a thread, or the id of an async task.
 
-use super::event::{Event, Scalar};
-use super::overlaps::{self, Order};
-use super::pairs::{Edge, Unpaired, pair};
+use super::event::Event;
+use super::overlaps;
+use super::pairs::{Edge, Order, Unpaired, pair};
 use crate::error::Result;
 use crate::profile::*;
 
@@ -40,15 +40,13 @@ impl SpanTracks {
     pub fn span(&mut self, event: &Event, start: u64) -> Span {
         let name = event.name.text();
         let name = self.frames.names.intern(if name.is_empty() { "(unnamed)" } else { &name });
-        let kind = FrameKind::of_event(&event.cat.text());
+        let kind = FrameKind::of_event(&event.category.text());
         self.frame_of_name.resize(self.frames.names.len(), FrameId::NONE);
         let frame = &mut self.frame_of_name[name.index()];
         if frame.is_none() || self.frames[*frame].kind != kind {
             *frame = self.frames.of_name(name, kind);
         }
-        let arguments = &event.args.0;
-        let keys = [&arguments.detail, &arguments.arg0, &arguments.path, &arguments.file_name];
-        let key = keys.into_iter().map(Scalar::text).find(|key| !key.is_empty());
+        let key = Some(event.arguments.key.text()).filter(|key| !key.is_empty());
         let key = key.map_or(KeyId::NONE, |key| KeyId(self.keys.intern(&key).0));
         Span { start, end: start, node: NodeId(frame.0), key }
     }
@@ -83,17 +81,20 @@ impl SpanTracks {
         time: u64,
         is_begin: bool,
     ) {
-        let (span, name) = if is_begin {
-            let span = self.span(event, time);
-            (span, self.frames[FrameId(span.node.0)].name)
+        let (frame, key, name) = if is_begin {
+            let Span { node: NodeId(frame), key, .. } = self.span(event, time);
+            (FrameId(frame), key, self.frames[FrameId(frame)].name)
         } else {
             let name = Some(event.name.text()).filter(|name| !name.is_empty());
-            let span = Span { start: time, end: time, node: NodeId::NONE, key: KeyId::NONE };
-            (span, name.map_or(NameId::NONE, |name| self.frames.names.intern(&name)))
+            (
+                FrameId::NONE,
+                KeyId::NONE,
+                name.map_or(NameId::NONE, |name| self.frames.names.intern(&name)),
+            )
         };
         let track = self.track(track, thread);
-        let position = track.complete.as_ref().map_or(0, |it| it.spans.len());
-        track.edges.push(Edge { span, is_begin, name, position });
+        let position = track.complete.as_ref().map_or(0, |it| it.spans.len() as u32);
+        track.edges.push(Edge { time, frame, key, name, position });
     }
 
     /// Nothing if there is no span. `usual` is the writer's order where the file shows none.
@@ -111,8 +112,7 @@ impl SpanTracks {
         let (mut nester, mut threads) = (Nester::default(), Vec::new());
         for Track { thread, complete, edges, .. } in self.tracks {
             let complete = complete.unwrap_or_else(|| Thread::new(ThreadName::default()));
-            let pairs = pair(&edges, complete.end, &mut repairs.unpaired);
-            drop(edges);
+            let pairs = pair(edges, complete.end, order, &mut repairs.unpaired);
             let mut nested = overlaps::untangle(complete, pairs, order, &mut repairs.shortened);
             nested.name = names[thread].clone();
             nester.nest(&mut nested, |frame, key| (FrameId(frame.0), key))?;

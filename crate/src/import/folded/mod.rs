@@ -87,6 +87,7 @@ fn name_length(stack: &[u8]) -> usize {
 }
 
 impl Folded {
+    #[inline(always)]
     fn child(&mut self, caller: NodeId, name: &[u8]) -> NodeId {
         let frame = *self.known.get_or_insert([name], || {
             let name = name.trim_ascii();
@@ -207,7 +208,7 @@ impl Folded {
             if end + 1 >= stack.len() {
                 break;
             }
-            if !stack[start..end].trim_ascii_start().is_empty() {
+            if stack[start..end].iter().any(|&byte| byte > b' ') {
                 caller = self.child(caller, &stack[start..end]);
                 self.callers.push((end + 1, caller));
                 check_depth(self.callers.len() + 1)?;

@@ -17,6 +17,7 @@ pub struct Weight {
     fraction: u64,
 }
 
+#[inline]
 fn last_word(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let space = line.iter().rposition(|&byte| byte == b' ' || byte == b'\t')?;
     Some((line[..space].trim_ascii_end(), &line[space + 1..]))
@@ -24,7 +25,10 @@ fn last_word(line: &[u8]) -> Option<(&[u8], &[u8])> {
 
 #[inline]
 pub fn weight(word: &[u8]) -> Option<Weight> {
-    decimal(word).map(|whole| Weight { whole, fraction: 0 }).or_else(|| fraction(word))
+    match decimal(word) {
+        Some(whole) => Some(Weight { whole, fraction: 0 }),
+        None => fraction(word),
+    }
 }
 
 /// The text before the last word, and that word as a weight.
@@ -49,6 +53,7 @@ pub fn ends_in_short_number(name: &[u8]) -> bool {
     last_word(name).is_some_and(|(_, word)| word.len() <= 3 && decimal(word).is_some())
 }
 
+#[inline(never)]
 fn fraction(word: &[u8]) -> Option<Weight> {
     let is_number = |text: &&str| text.starts_with(|c: char| c.is_ascii_digit() || c == '.');
     let text = str::from_utf8(word).ok().filter(is_number)?;

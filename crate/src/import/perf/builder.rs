@@ -40,6 +40,14 @@ struct EventSamples {
     of_all_cores: Option<usize>,
 }
 
+impl EventSamples {
+    #[inline]
+    fn add(&mut self, sample: Sample) {
+        self.total = self.total.saturating_add(sample.weight);
+        self.samples.push(sample);
+    }
+}
+
 /// `cycles:P` for `cpu_core/cycles/P`. A processor with several kinds of core counts an event on each apart.
 fn without_kind_of_core(event: &str) -> Option<String> {
     let ((core, rest), kinds) = (event.split_once('/')?, ["cpu_", "armv", "apple_"]);
@@ -74,6 +82,7 @@ impl Builder {
         known.unwrap_or_else(|| self.event_named(header.event, header))
     }
 
+    #[inline(never)]
     fn event_named(&mut self, printed: &[u8], header: &Header) -> usize {
         if let Some(&known) = self.event_index.get(printed) {
             return known;
@@ -167,11 +176,10 @@ impl SampleSink for Builder {
                 self.tree.child(NodeId::ROOT, self.frames.named("[unknown]", FrameKind::Plain));
         }
         self.total = self.total.saturating_add(sample.weight);
-        for event in [event].into_iter().chain(self.events[event].of_all_cores) {
-            let event = &mut self.events[event];
-            event.total = event.total.saturating_add(sample.weight);
-            event.samples.push(sample);
+        if let Some(of_all_cores) = self.events[event].of_all_cores {
+            self.events[of_all_cores].add(sample);
         }
+        self.events[event].add(sample);
         check_total(self.total)
     }
 }

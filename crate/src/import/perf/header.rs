@@ -84,11 +84,18 @@ fn wide_fields(text: &[u8]) -> impl Iterator<Item = usize> {
 
 /// Where the frame's address starts, with its padding. One before it is a data address or a weight.
 pub fn last_address_field(text: &[u8]) -> Option<usize> {
-    wide_fields(text).last()
+    let first = wide_fields(text).next()?;
+    // Symbols are long, and one search rules out another such field: it has padding, or is the kernel's.
+    let rest = &text[first + ADDRESS_FIELD..];
+    let may_be_field = |at: usize| matches!(rest[at..], [_, b' ', ..] | [_, b'f', b'f', ..]);
+    match memchr::memchr_iter(b' ', rest).any(may_be_field) {
+        true => wide_fields(text).last(),
+        false => Some(first),
+    }
 }
 
 /// The text without the date and time of `-F +tod` at its end.
-#[inline]
+#[cold]
 fn without_time_of_day(text: &[u8]) -> &[u8] {
     let (before, time) = last_word(text);
     if !matches!(time, [_, _, b':', _, _, b':', _, _, b'.', ..]) {
@@ -189,8 +196,12 @@ impl<'a> Header<'a> {
                 .filter(|(_, thread)| is_id(&word[..slash]) && is_id(thread)),
             None => is_id(word).then_some((None, word)),
         };
-        let mut text = without_time_of_day(text);
+        let mut text = text;
         let (mut before, mut word) = last_word(text);
+        if word.get(2) == Some(&b':') {
+            text = without_time_of_day(text);
+            (before, word) = last_word(text);
+        }
         if (1..=4).contains(&word.len()) && word.iter().all(|byte| b"KUHGgMESp".contains(byte)) {
             let (earlier, previous) = last_word(before);
             let is_padded = text.len() - before.len() >= MISC_FIELD;

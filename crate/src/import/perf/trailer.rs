@@ -21,6 +21,7 @@ fn branch_start(text: &[u8]) -> Option<usize> {
     after_module.or_else(|| text[..flags].iter().rposition(|&byte| byte == b' '))
 }
 
+#[inline(never)]
 pub fn without_trailer(text: &[u8]) -> &[u8] {
     let starts = OPENINGS.iter().filter_map(|opening| memmem::find(text, opening));
     let mut text = &text[..starts.chain(branch_start(text)).min().unwrap_or(text.len())];
@@ -36,6 +37,7 @@ pub fn without_trailer(text: &[u8]) -> &[u8] {
 
 /// Whether a line has nothing but such fields, or is one of those that follow a sample: a line of
 /// source, or a tracepoint's fields as simpleperf lists them.
+#[inline]
 pub fn is_trailer(line: &[u8]) -> bool {
     match line {
         [b'|', b'0'..=b'9', ..] => true,

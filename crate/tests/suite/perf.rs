@@ -291,6 +291,7 @@ fn joined_or_coloured_text_reads_alike_and_a_ci_log_is_named() {
 
 #[test]
 fn a_control_byte_is_part_of_a_name() {
-    let line = "           a\x01b 7 9.000001: 5 cycles:           401000 \x01f with a long name (/a)\n";
+    let line =
+        "           a\x01b 7 9.000001: 5 cycles:           401000 \x01f with a long name (/a)\n";
     assert!(piped(&["fold", "-"], line).ok().ends_with("f with a long name 5\n"));
 }

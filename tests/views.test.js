@@ -53,6 +53,36 @@ describe("views", () => {
     await user.sees(".overview .command", "-Zself-profile-events=default,args,llvm");
   });
 
+  test("a trace's async spans and samples are events, each with its own views", async () => {
+    const traceEvents = [
+      { ph: "X", name: "run", ts: 0, dur: 10 },
+      { ph: "b", name: "fetch", id: 1, ts: 2 },
+      { ph: "e", name: "fetch", id: 1, ts: 40 },
+    ];
+    const sampled = {
+      samples: [{ ts: 1, sf: 1, weight: 3 }],
+      stackFrames: { 1: { name: "main" } },
+    };
+    const user = await visit([made("mixed.json", JSON.stringify({ traceEvents, ...sampled }))]);
+    for (const [event, row, tabs] of [
+      ["async", ["fetch", "38.00 µs"], 4],
+      ["samples", ["main", "3"], 3],
+      ["time", ["run", "10.00 µs"], 4],
+    ]) {
+      await user.choose("Event", event);
+      assert.deepEqual((await user.rows())[1].slice(0, 2), row);
+      assert.equal((await user.page.$$("[role=tab]")).length, tabs);
+      for (const tab of ["Timeline", "Summary"]) await user.click(tab);
+      assert.equal(await user.text(".failure"), "");
+    }
+  });
+
+  test("an XRay log in YAML needs no map", async () => {
+    const user = await visit([fixture("xray/trace-v5.yaml")]);
+    await user.sees("tbody tr", "request(long)");
+    assert.doesNotMatch(await user.text(".files"), /show as ids/);
+  });
+
   test("a summarize JSON file can be a side", async () => {
     const user = await visit([fixture("rustc/expected/shop-before.summarize.json.gz")]);
     await user.open(shop("after"));

@@ -89,17 +89,22 @@ fn name_length(stack: &[u8]) -> usize {
 impl Folded {
     #[inline(always)]
     fn child(&mut self, caller: NodeId, name: &[u8]) -> NodeId {
-        let frame = *self.known.get_or_insert([name], || {
-            let name = name.trim_ascii();
-            let kind = match name.last_chunk::<4>() {
-                Some(b"_[k]") => FrameKind::Kernel,
-                Some(b"_[j]") => FrameKind::Jit,
-                Some(b"_[i]") => FrameKind::Inlined,
-                _ => FrameKind::Plain,
-            };
-            self.frames.named(&String::from_utf8_lossy(name), kind)
-        });
-        self.tree.child(caller, frame)
+        let position = self.known.find([name]).unwrap_or_else(|hash| self.add_frame(name, hash));
+        self.tree.child(caller, *self.known.value(position))
+    }
+
+    /// Returns the frame's position among those that are known.
+    #[inline(never)]
+    fn add_frame(&mut self, spelled: &[u8], hash: u32) -> usize {
+        let name = spelled.trim_ascii();
+        let kind = match name.last_chunk::<4>() {
+            Some(b"_[k]") => FrameKind::Kernel,
+            Some(b"_[j]") => FrameKind::Jit,
+            Some(b"_[i]") => FrameKind::Inlined,
+            _ => FrameKind::Plain,
+        };
+        let frame = self.frames.named(&String::from_utf8_lossy(name), kind);
+        self.known.insert([spelled], hash, frame)
     }
 
     /// Reads the first line of `text`, and returns its length.
@@ -153,7 +158,7 @@ impl Folded {
                 self.leading.push((self.line_number, line.into()))
             }
             Some((stack, weight)) => {
-                self.stack(stack, common_prefix(&self.previous, line), weight)?
+                self.unusual_stack(stack, common_prefix(&self.previous, line), weight)?
             }
             None => {
                 let is_prose = !has_callers && (self.lines_read == 0 || is_stack(line));
@@ -182,7 +187,7 @@ impl Folded {
         for ((number, line), verdict) in std::mem::take(&mut self.leading).into_iter().zip(verdicts)
         {
             match split_weight(&line).filter(|_| verdict != Verdict::Title) {
-                Some((stack, weight)) => self.stack(stack, 0, weight)?,
+                Some((stack, weight)) => self.unusual_stack(stack, 0, weight)?,
                 None => self.unread.add(number, &line, false),
             }
             if verdict == Verdict::Doubtful {
@@ -195,6 +200,13 @@ impl Folded {
         Ok(())
     }
 
+    /// Keeps the one inlined copy of [`Self::stack`] on the path of usual lines.
+    #[inline(never)]
+    fn unusual_stack(&mut self, stack: &[u8], shared: usize, weight: Weight) -> Result<()> {
+        self.stack(stack, shared, weight)
+    }
+
+    #[inline(always)]
     fn stack(&mut self, stack: &[u8], shared: usize, weight: Weight) -> Result<()> {
         self.lines_read += 1;
         // A frame is reused if the byte after its `;` is the same too, since that decides `[T; N]`.
@@ -232,6 +244,7 @@ impl Folded {
         Ok(())
     }
 
+    #[inline(always)]
     fn weigh(&mut self, caller: NodeId, leaf: &[u8], weight: Weight) -> NodeId {
         let node = self.child(caller, leaf.strip_suffix(b";").unwrap_or(leaf));
         self.weights.add(node, weight);

@@ -272,7 +272,9 @@ impl AggregateBuilder {
             self.stack([BETWEEN_EVENTS], weight);
             let row = self.row(BETWEEN_EVENTS);
             (row.kind, row.is_aside) = (FrameKind::Gap, is_aside);
-            (row[Figure::SelfWeight], row[Figure::NestedTotal]) = (weight, weight);
+            // A key may read the same.
+            row[Figure::SelfWeight] += weight;
+            row[Figure::NestedTotal] += weight;
         }
     }
 

@@ -155,3 +155,11 @@ fn the_overview_counts_codegen_as_work_unless_it_waits_for_several_units() {
         assert_eq!(findings.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(), steps);
     }
 }
+
+#[test]
+fn a_key_that_reads_as_the_time_between_events_loses_no_time() {
+    let trace = r#"[{"name":"ExecuteCompiler","ph":"X","ts":0,"dur":1},
+        {"name":"InstantiateClass","ph":"X","ts":3,"dur":4,"args":{"detail":"(between events)"}}]"#;
+    let query = Query { grouping: Grouping::Function, ..Query::default() };
+    assert_eq!(self_weights(&report(&mut load(trace), &query))["(between events)"], 6000);
+}

@@ -7,10 +7,11 @@ import { listen } from "./state/intake.ts";
 import { followLinks } from "./state/links.ts";
 import { tellFailure } from "./state/messages.ts";
 import { plannerReady } from "./state/planner.ts";
+import { isSavedPage, openOwnReport } from "./state/save.ts";
 import "./style/index.css";
 
 const root = document.getElementById("app") as HTMLElement;
-followLinks();
+openOwnReport(followLinks);
 root.replaceChildren();
 render(<App />, root);
 // Under `npm run dev`, a changed component is painted anew, and the open files stay.
@@ -31,5 +32,5 @@ Promise.all([pool.ready, plannerReady]).then(
 Object.assign(window, { selftimeMemory: () => pool.memoryBytes() });
 
 // The page works without it, as when only this one file was put on a server.
-if (location.protocol.startsWith("http"))
+if (location.protocol.startsWith("http") && !isSavedPage)
   navigator.serviceWorker?.register("offline.js", { scope: location.pathname }).catch(() => {});

@@ -52,10 +52,17 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
+      - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
           name: page
+          path: crate/page
+      # The command and the packaged crate both carry the page, which git ignores.
       - run: |
-          mv index.html selftime.html
+          cargo build --locked --release --bin selftime
+          cargo package --locked --allow-dirty --no-verify -p selftime
+          cp crate/page/index.html selftime.html
+          tar -czf selftime-linux-x86_64.tar.gz -C target/release selftime
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --generate-notes
-          gh release upload "$GITHUB_REF_NAME" selftime.html --clobber
+          gh release upload "$GITHUB_REF_NAME" --clobber \
+            selftime.html selftime-linux-x86_64.tar.gz target/package/*.crate

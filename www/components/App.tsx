@@ -7,6 +7,7 @@ import { isDragging } from "../state/intake.ts";
 import { fetching, fetchLinked } from "../state/links.ts";
 import { clearMessage, message } from "../state/messages.ts";
 import { listing, plan } from "../state/plan.ts";
+import { isOpeningOwnReport, isSavedPage } from "../state/save.ts";
 import { Files } from "./Files.tsx";
 import { Help, showHelp } from "./Help.tsx";
 import { Menu } from "./Menu.tsx";
@@ -32,6 +33,7 @@ function Message(): VNode | null {
 /** Figures are shown only if they are what the address names, or under a banner that says otherwise. */
 function Content(): VNode {
   const [link, lack] = [fetching.value, missing.value];
+  if (isOpeningOwnReport.value) return <p class="hint opening">Opening the report…</p>;
   if (link && !link.failure) return <p class="hint opening">Opening the link…</p>;
   const failure = link?.failure ?? (lack?.isBroken ? lack.message : undefined);
   const retry = (
@@ -85,7 +87,7 @@ export function App(): VNode {
         )}
         {loads.value.length > 0 && <Progress />}
         <span class="spacer" />
-        {location.protocol.startsWith("http") && (
+        {location.protocol.startsWith("http") && !isSavedPage && (
           <a href={location.pathname} download="selftime.html">
             Download for offline use
           </a>

@@ -19,22 +19,31 @@ export function Calls({ plan, name, query }: { plan: Plan; name: string; query: 
     histogramOf(plan, query, name),
   );
   if (error) return <Failure text={error} />;
-  const filled = value?.buckets.filter((bucket) => bucket.height > 0);
+  const filled = value?.buckets?.filter((bucket) => bucket.height > 0);
   return (
     <section aria-busy={isPending}>
       <h3>Durations{isDiff.value && " in the change"}, on log scales</h3>
+      {value && !value.buckets && (
+        <p class="muted">
+          The saved report has them only for the rules and the filter that it was saved with.
+        </p>
+      )}
       <div
         class="histogram"
+        hidden={value && !value.buckets}
         role="img"
         aria-label={filled?.map((bucket) => bucket.title).join("; ") || "No calls"}
       >
-        {value?.buckets.map(({ height, title, tick }) => (
+        {value?.buckets?.map(({ height, title, tick }) => (
           <div key={title} title={title} data-tick={tick || undefined}>
             <span style={{ height: `${height * 100}%` }} />
           </div>
         ))}
       </div>
       <h3>Longest calls</h3>
+      {plan.leastSpan && (
+        <p class="muted">The saved report has those of {plan.leastSpan} or more.</p>
+      )}
       <ol class="calls">
         {value?.longest.map((call) => (
           <li key={call}>

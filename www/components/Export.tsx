@@ -35,6 +35,10 @@ function items(plan: Plan): MenuItem[] {
   });
   const saveTable = (label: string, format: TableFormat, ending: string) =>
     save(label, `selftime.${ending}`, async () => [await table(format)]);
+  const saveTrace = (least: string | undefined, minimumNs: number) =>
+    save(least ? `Chrome trace, spans from ${least}` : "Chrome trace", "selftime.trace.json", () =>
+      exportTrace(plan, minimumNs),
+    );
   // Safari lets the clipboard be written only at once, so it is given a promise.
   const markdown = async () => new Blob([await table("markdown")], { type: "text/plain" });
   const copy = {
@@ -58,12 +62,9 @@ function items(plan: Plan): MenuItem[] {
     ],
     [
       features.traceExport,
-      [
-        save("Chrome trace", "selftime.trace.json", () => exportTrace(plan, 0)),
-        save("Chrome trace, spans from 100 µs", "selftime.trace.json", () =>
-          exportTrace(plan, 1e5),
-        ),
-      ],
+      plan.leastSpan
+        ? [saveTrace(plan.leastSpan, 0)]
+        : [saveTrace(undefined, 0), saveTrace("100 µs", 1e5)],
     ],
     [
       features.rawExport,

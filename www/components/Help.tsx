@@ -11,6 +11,7 @@ const SHORTCUTS = [
   ["Esc", "Clear the search; back out of the zoom, then of the selection"],
   ["M, right-click", "Rules for the selected row or box"],
   ["Alt+←", "Undo the last step"],
+  ["Ctrl+S", "Save a report"],
   ["?", "This list"],
 ];
 

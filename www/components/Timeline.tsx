@@ -176,8 +176,12 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
       {shapes.error && <Failure text={shapes.error} />}
       <div class="timeline-tools">
         <span class="muted">
-          {isDiff.value && "This is the change. "}Drag over the strip to select a range; Ctrl+wheel
-          zooms.{layout?.lanes.some((lane) => lane.isLine) && " Click a line to open it."}
+          {isDiff.value && "This is the change. "}
+          {plan.leastSpan && (
+            <strong>The saved report has the spans of {plan.leastSpan} or more. </strong>
+          )}
+          Drag over the strip to select a range; Ctrl+wheel zooms.
+          {layout?.lanes.some((lane) => lane.isLine) && " Click a line to open it."}
         </span>
         <button type="button" onClick={() => selectRange(extent, end)}>
           Select what is shown

@@ -61,8 +61,8 @@ function DropZone(): VNode {
       <section class="drop-zone">
         <h2>Drop a profile to see where the time went</h2>
         <p>
-          Drop two to see what changed. Files, folders, archives or pasted text: nothing leaves this
-          machine.
+          Drop two to see what changed. Files, folders, archives, saved reports or pasted text:
+          nothing leaves this machine.
         </p>
         <div class="actions">
           <Pickers />

@@ -12,6 +12,7 @@ import { MainTable } from "./MainTable.tsx";
 import { Overview } from "./Overview.tsx";
 import { Banner, Facts, Failure, Name, Prose } from "./parts.tsx";
 import { Rules } from "./Rules.tsx";
+import { Save } from "./Save.tsx";
 import { Search } from "./Search.tsx";
 import { Timeline } from "./Timeline.tsx";
 
@@ -138,6 +139,7 @@ function Views({ plan }: { plan: Plan }): VNode {
         <span class="spacer" />
         {plan.tab !== "overview" && <Search />}
         <Export plan={plan} />
+        <Save plan={plan} />
       </div>
       <Rules plan={plan} headline={headline} hasFailed={Boolean(error)}>
         <Controls plan={plan} />

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Viewer } from "../wasm/selftime.js";
+import type { Core } from "../worker/main.ts";
 import { EXAMPLES } from "./examples.ts";
 import { Host } from "./host.ts";
 
@@ -26,8 +27,12 @@ let viewerHost = newViewer();
 
 export const workersReadBlobs: Promise<boolean> = viewerHost.call((core) => core.canReadBlobs());
 
+export function callViewerWorker<T>(action: (core: Remote<Core>) => Promise<T>): Promise<T> {
+  return viewerHost.call(action);
+}
+
 export function viewer<T>(action: (viewer: Remote<Viewer>) => Promise<T>): Promise<T> {
-  return viewerHost.call((core) => action(core.viewer));
+  return callViewerWorker((core) => action(core.viewer));
 }
 
 interface Store {

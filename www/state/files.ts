@@ -11,13 +11,30 @@ import {
   pool,
 } from "../engine/open-files.ts";
 import { freeReports } from "../engine/reports.ts";
-import type { EntryId, ImportOptions, Opening, Planner, ReadFile, Role } from "../wasm/selftime.js";
+import {
+  type EntryId,
+  type ImportOptions,
+  type Opening,
+  type Planner,
+  type ReadFile,
+  type Role,
+  withRules,
+} from "../wasm/selftime.js";
 import { linked } from "./address.ts";
 import { clearMessage } from "./messages.ts";
 import { listing, plan } from "./plan.ts";
 import { changeInputs, plannerReady } from "./planner.ts";
 import { addRuleFile, discardDraft } from "./rules.ts";
-import { amend, DEFAULTS, step, UNSCOPED, type View } from "./view.ts";
+import {
+  amend,
+  DEFAULTS,
+  fieldsWithoutFiles,
+  step,
+  UNSCOPED,
+  type View,
+  view,
+  viewOf,
+} from "./view.ts";
 
 export const importOptions = signal<ImportOptions>({ deduceSiblingCalls: true, keepGoing: true });
 export const loads = signal<Load[]>([]);
@@ -29,22 +46,39 @@ function changeSides(change: (planner: Planner) => Partial<View> | undefined): v
   batch(() => changeInputs((planner) => step({ ...change(planner), ...planner.link() })));
 }
 
+/** Who asked for some files: the user, the address, or the saved page that holds them. */
+type Opener = "user" | "link" | "page";
+
 /** Tells the planner of files that have been read, and has the view follow what that changed. */
-function tellPlanner(tell: (planner: Planner) => Opening[], isLink = false): void {
+function tellPlanner(tell: (planner: Planner) => Opening[], opener: Opener = "user"): void {
   const [link, wasShown] = [linked.peek(), Boolean(plan.peek())];
   batch(() =>
     changeInputs((planner) => {
       const countMissing = (): number => planner.missing(link)?.count ?? 0;
       const [wereMissing, openings] = [countMissing(), tell(planner)];
       const changes = openings.map(({ change }) => change);
-      // The files that a link waits for get the view that it names.
-      if (isLink || countMissing() < wereMissing) planner.follow(link);
-      else if (changes.some((change) => change !== "unchanged")) {
+      const fields = openings.findLast((it) => it.view)?.view;
+      const saved = fields && viewOf(new URLSearchParams(fields));
+      const hasOwnView = fieldsWithoutFiles().length > 0;
+      const isAwaited = countMissing() < wereMissing;
+      // The files that a link waits for get the view that it names, if it names one.
+      if (opener === "link" || isAwaited) {
+        planner.follow(link);
+        if (saved && !hasOwnView) amend({ ...saved, ...link });
+      } else if (opener === "page") {
+        const isFetching = link.base.length + link.change.length > 0;
+        if (!isFetching) amend({ ...(hasOwnView && !wereMissing ? {} : saved), ...planner.link() });
+      } else if (saved) {
+        // The page has said that the rules which wait will apply.
+        const rules = wasShown ? saved.rules : withRules(saved.rules, view.peek().rules);
+        (wasShown ? step : amend)({ ...saved, rules, ...planner.link() });
+      } else if (changes.some((change) => change !== "unchanged")) {
         const scope = changes.includes("replaced") ? OTHER_RECORDING : { thread: "", process: "" };
         if (wasShown) step({ ...scope, ...planner.link() });
         else amend(planner.link());
       }
-      for (const file of openings.flatMap(({ rules }) => rules)) addRuleFile(file, isLink);
+      for (const file of openings.flatMap(({ rules }) => rules))
+        addRuleFile(file, opener === "link");
     }),
   );
 }
@@ -80,8 +114,12 @@ async function read(
 }
 
 /** Opens what was given together. */
-export function open(load: Load, picked: Promise<Picked[]> | Picked[]): Promise<void> {
-  clearMessage();
+export function open(
+  load: Load,
+  picked: Promise<Picked[]> | Picked[],
+  opener: Opener = "user",
+): Promise<void> {
+  if (opener !== "page") clearMessage();
   const find = async (): Promise<OpenFile[]> => (await picked).map(newFile);
   return read(load, find, importOptions.peek(), (files) => {
     const describe = ({ id, path, url, side, isExample, file, described }: OpenFile): ReadFile => ({
@@ -91,8 +129,7 @@ export function open(load: Load, picked: Promise<Picked[]> | Picked[]): Promise<
       size: file.size,
       modifiedMs: file.lastModified,
     });
-    const isLink = files.some(({ url }) => url);
-    tellPlanner((planner) => [planner.open(files.map(describe))], isLink);
+    tellPlanner((planner) => [planner.open(files.map(describe))], opener);
   });
 }
 

@@ -61,7 +61,7 @@ export function fetchLinked(): void {
     // The other side may still be on its way.
     if (failure) load.cancel();
   };
-  open(load, files).then(() => finish(), finish);
+  open(load, files, "link").then(() => finish(), finish);
 }
 
 /** The user's Cancel. */

@@ -2,9 +2,10 @@
 import { computed } from "@preact/signals";
 import type { Member, Sides } from "../engine/members.ts";
 import { openFiles } from "../engine/open-files.ts";
+import type { SavePlan } from "../engine/save.ts";
 import type { Listing, PageMember, PagePlan, Query, Wanted } from "../wasm/selftime.js";
 import { planner } from "./planner.ts";
-import { view } from "./view.ts";
+import { fieldsWithoutFiles, view } from "./view.ts";
 
 export interface Plan extends PagePlan {
   sides: Sides;
@@ -26,20 +27,26 @@ export const listing = computed((): Listing | undefined =>
   planner()?.listing(JSON.parse(wantedForListing.value)),
 );
 
+function withSymbols(member: PageMember): Member {
+  return { ...member, packedSymbols: () => member.symbols && planner()?.symbols(member.symbols) };
+}
+
 /** Nothing while no profile has a role. */
 export const plan = computed((): Plan | undefined => {
   const made = planner()?.plan(JSON.parse(wanted.value));
   if (!made) return undefined;
-  const withSymbols = (member: PageMember): Member => ({
-    ...member,
-    packedSymbols: () => member.symbols && planner()?.symbols(member.symbols),
-  });
   const { base, change, key, packed } = made.sides;
   // A file that is read again may answer differently.
   const readings = [...base, ...change].map(({ id }) => openFiles.get(id.file)?.readings);
   const sides = { base: base.map(withSymbols), change: change.map(withSymbols), packed };
   return { ...made, sides: { ...sides, key: `${key} ${readings}` } };
 });
+
+/** What goes into a report of the view as it is now. */
+export function savePlan(): SavePlan | undefined {
+  const made = planner()?.savePlan(JSON.parse(wanted.value), fieldsWithoutFiles());
+  return made && { ...made, members: made.members.map(withSymbols) };
+}
 
 export const isDiff = computed(() => Boolean(plan.value?.sides.base.length));
 

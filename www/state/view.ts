@@ -67,15 +67,9 @@ export const UNSCOPED: Partial<View> = Object.fromEntries(
   SCOPED.map((key) => [key, DEFAULTS[key]]),
 );
 
-function read(): View {
-  const parameters = new URLSearchParams(location.hash.slice(1));
-  const version = parameters.get("v") ?? VERSION;
-  if (version !== VERSION) {
-    tellFailure(
-      `This link is in format ${version}, and this page reads format ${VERSION}. Open it with a newer selftime.`,
-    );
-    return DEFAULTS;
-  }
+const NO_FILES: Partial<View> = { base: [], change: [], baseFile: [], changeFile: [] };
+
+export function viewOf(parameters: URLSearchParams): View {
   const fields = Object.entries(DEFAULTS).map(([key, fallback]) => {
     if (Array.isArray(fallback)) return [key, parameters.getAll(key)];
     if (typeof fallback === "boolean") return [key, parameters.get(key) === "1"];
@@ -84,15 +78,35 @@ function read(): View {
   return Object.fromEntries(fields);
 }
 
-function address(): string {
+function parametersOf(view: View): URLSearchParams {
   const parameters = new URLSearchParams();
-  for (const [key, value] of Object.entries(view.peek())) {
+  for (const [key, value] of Object.entries(view)) {
     if (Array.isArray(value)) for (const item of value) parameters.append(key, item);
     else if (value !== DEFAULTS[key as keyof View])
       parameters.set(key, value === true ? "1" : `${value}`);
   }
+  return parameters;
+}
+
+function read(): View {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  const version = parameters.get("v") ?? VERSION;
+  if (version === VERSION) return viewOf(parameters);
+  tellFailure(
+    `This link is in format ${version}, and this page reads format ${VERSION}. Open it with a newer selftime.`,
+  );
+  return DEFAULTS;
+}
+
+function address(): string {
+  const parameters = parametersOf(view.peek());
   const fragment = parameters.size > 0 ? `#v=${VERSION}&${parameters}` : "";
   return location.href.replace(/#.*/, "") + fragment;
+}
+
+/** What the address says besides naming files. A saved report keeps this. */
+export function fieldsWithoutFiles(): [string, string][] {
+  return [...parametersOf({ ...view.peek(), ...NO_FILES })];
 }
 
 export const view = signal<View>(read());

@@ -1,5 +1,6 @@
 import { expose, type ProxyMarked } from "comlink";
 import {
+  chooseDetails,
   type ImportOptions,
   initSync,
   type Loaded,
@@ -9,6 +10,7 @@ import {
   Viewer,
 } from "../wasm/selftime.js";
 import { chunks, pieces } from "./chunks.ts";
+import { finishReport } from "./save.ts";
 import { type Content, canReadBlobs, readerOf, sizeOf } from "./source.ts";
 import { warmUp } from "./warm-up.ts";
 
@@ -23,6 +25,8 @@ export class Core {
   declare store: ProfileStore & ProxyMarked;
   declare viewer: Viewer & ProxyMarked;
   declare memory: WebAssembly.Memory;
+  readonly chooseDetails = chooseDetails;
+  readonly finishReport = finishReport;
 
   start(module: WebAssembly.Module): void {
     const { memory } = initSync({ module });

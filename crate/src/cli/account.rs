@@ -1,20 +1,21 @@
 //! `selftime account`, with the flags of `llvm-xray account`.
 
+use super::load::{LoadOptions, load_report};
 use super::notes::tell_remarks;
 use super::options::Common;
 use super::output::Status;
 use super::overwrite::Product;
-use super::request::{Request, named_sides};
+use super::request::Request;
 use super::selection::selection;
 use super::tables::write_table;
-use super::threads::{LoadOptions, load_report};
-use crate::error::Result;
+use crate::error::{Result, fail};
 use crate::export::account;
 use crate::export::account::Account;
 use crate::export::table::TableFormat;
 use crate::import::ImportOptions;
 use crate::inputs::{Selection, Tab};
 use crate::profile::Symbols;
+use crate::query::Figure;
 use crate::views::headline;
 use crate::views::tables::{Sort, TableKind, table_of};
 use clap::builder::BoolishValueParser;
@@ -91,7 +92,7 @@ fn sort(accounts: &mut [Account], field: Field, descending: bool) {
 pub fn run(arguments: &AccountArguments) -> Result<Status> {
     let AccountArguments { deduce_sibling_calls, keep_going, format, .. } = *arguments;
     let common = &arguments.common;
-    let mut request = Request::new(&named_sides(None, &arguments.inputs), common, None)?;
+    let mut request = Request::one_sided(&arguments.inputs, common)?;
     let output = request.output(Product::Other)?;
     request.options = ImportOptions { deduce_sibling_calls, keep_going };
     let selection = Selection {
@@ -106,6 +107,13 @@ pub fn run(arguments: &AccountArguments) -> Result<Status> {
     );
 
     if report.traits().needs_symbols && matches!(format, TableFormat::Text | TableFormat::Csv) {
+        if report.listed().any(|name| report.is_unknown(name, Figure::Median)) {
+            fail!(
+                Unavailable,
+                "The saved report has no percentiles for some of these rows, and LLVM’s layout cannot \
+                 say so. Use the rules that it was saved with, or `--format markdown` or `json`."
+            );
+        }
         let map = report.inputs.change.members().find_map(|member| member.symbols);
         let symbols = map.and_then(|map| planned.inputs.symbols(map));
         tell_remarks(&headline(&report));

@@ -2,13 +2,14 @@ use super::account::AccountArguments;
 use super::diff::DiffArguments;
 use super::options;
 use super::options::{Common, Json, Moment, Rows, Stacks};
+use super::save::SaveArguments;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{ffi::OsString, path::PathBuf};
 
 /// See where the time went, and what changed.
 ///
-/// Reads rustc self-profiles, `perf script` text, folded stacks, LLVM XRay logs and Chrome traces,
-/// plain, compressed or archived. An input is a file, a folder, or - for standard input.
+/// Reads rustc self-profiles, `perf script` text, folded stacks, LLVM XRay logs, Chrome traces
+/// and its own saved reports, plain, compressed or archived. An input is a file, a folder, or - for standard input.
 #[derive(Parser)]
 #[command(name = "selftime", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -20,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   selftime summarize shop-0025530.mm_profdata --by item --top 10
   selftime diff before/ after/ --fail-above 5 --format markdown
+  selftime save after/ --base before/ -o report.html
   perf script | selftime chart - --preset no-kernel -o chart.svg
   selftime account xray-log.app.Ab3dEf -m ./app --sort 99p --sortorder dsc
 
@@ -104,6 +106,11 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// A small report of the inputs and a view of them, which opens like any other input
+    #[command(
+        after_help = "Example:\n  selftime save after/ --base before/ --by item -o report.html"
+    )]
+    Save(SaveArguments),
     /// A completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -1,4 +1,5 @@
 use super::arguments::{Arguments, Command};
+use super::load::{LoadOptions, load_report};
 use super::notes::tell_remarks;
 use super::options::{Common, Moment, Stacks};
 use super::output::{Output, Status, tell};
@@ -6,8 +7,7 @@ use super::overwrite::Product;
 use super::request::{Request, named_sides};
 use super::selection::{row_selection, selection};
 use super::tables::{write_summary, write_table};
-use super::threads::{LoadOptions, load_report};
-use super::{account, diff, files, planning};
+use super::{account, diff, files, planning, save};
 use crate::error::Result;
 use crate::export::{chrome, folded, raw, svg};
 use crate::inputs::{EntryId, Selection, Tab};
@@ -26,7 +26,7 @@ use std::rc::Rc;
 pub fn run(command: Command) -> Result<Status> {
     match command {
         Command::Summarize { inputs, percent_above, rows, json, common } => {
-            let request = Request::new(&named_sides(None, &inputs), &common, None)?;
+            let request = Request::one_sided(&inputs, &common)?;
             let product = json.json.then_some(Product::Summary);
             let output = request.table_output(product, &inputs[inputs.len() - 1])?;
             let selection = row_selection(&rows, &common, Tab::Summary)?;
@@ -47,7 +47,7 @@ pub fn run(command: Command) -> Result<Status> {
         }
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Runs { inputs, rows, common } => {
-            let request = Request::new(&named_sides(None, &inputs), &common, None)?;
+            let request = Request::one_sided(&inputs, &common)?;
             let (output, selection) =
                 (request.output(Product::Other)?, row_selection(&rows, &common, Tab::Runs)?);
             let (report, planned) = load_report(&request, &selection, LoadOptions::default())?;
@@ -68,6 +68,7 @@ pub fn run(command: Command) -> Result<Status> {
                 )?)
             })
         }
+        Command::Save(arguments) => save::run(&arguments),
         Command::Raw { input, output } => write_raw(&input, output.as_deref()),
         Command::Trace { inputs, minimum_duration, common } => {
             write_trace(&inputs, minimum_duration, &common)
@@ -117,7 +118,7 @@ fn write_raw(input: &Path, output: Option<&Path>) -> Result<Status> {
 
 /// The profiles are written one after another, so all are read on this thread.
 fn write_trace(inputs: &[PathBuf], minimum: Option<Moment>, common: &Common) -> Result<Status> {
-    let request = Request::new(&named_sides(None, inputs), common, None)?;
+    let request = Request::one_sided(inputs, common)?;
     let output = request.output(Product::Trace)?;
     let minimum_ns = match minimum {
         Some(Moment::Nanoseconds(ns)) => ns,
@@ -131,6 +132,9 @@ fn write_trace(inputs: &[PathBuf], minimum: Option<Moment>, common: &Common) -> 
     let planned = planning::plan(&request, files, &selection)?;
     let (inputs, plan) = (&planned.inputs, &planned.plan);
     let mut profiles: HashMap<EntryId, LoadedProfile> = profiles.into_iter().flatten().collect();
+    if let Some(least) = &plan.sides.change.least_span {
+        tell("note", &format!("The saved report has only the spans of {least} or more."));
+    }
     let (side, count) = (&plan.sides.change, plan.sides.change.members().count());
     output.fill(planned.status(), |out| {
         for (position, (member, title)) in side.members().zip(side.titles()).enumerate() {

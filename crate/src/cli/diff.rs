@@ -1,5 +1,6 @@
 //! `selftime diff`, and its gate for CI.
 
+use super::load::{LoadOptions, load_report};
 use super::notes::tell_sides;
 use super::options::{Common, Comparison, Json, Rows, percentage};
 use super::output::{Status, tell};
@@ -8,7 +9,6 @@ use super::planning::Planned;
 use super::request::{Request, named_sides};
 use super::selection::row_selection;
 use super::tables::write_summary;
-use super::threads::{LoadOptions, load_report};
 use crate::error::{Result, fail};
 use crate::inputs::{Selection, Tab};
 use crate::report::Report;
@@ -19,7 +19,7 @@ use std::path::PathBuf;
 #[derive(Args)]
 pub struct DiffArguments {
     base: PathBuf,
-    /// Left out if BASE holds both sides: a folder, an archive, or a folded file with two columns
+    /// Left out if BASE holds both sides: a folder, an archive, a saved diff, or a folded file with two columns
     change: Option<PathBuf>,
     /// Leave out the rows whose name contains this; may be repeated
     #[arg(short, long, value_name = "TEXT")]
@@ -51,6 +51,7 @@ fn gate(report: &Report, planned: &Planned, limit: f64, allows_missing: bool) ->
             doubts.push("If that is meant, give --allow-missing.".to_owned());
         }
     }
+    doubts.extend(report.estimate().filter(|_| !report.query.filter.rules.is_empty()));
     judge(report, limit, doubts)
 }
 
@@ -78,7 +79,7 @@ pub fn run(arguments: &DiffArguments) -> Result<Status> {
         fail!(
             Usage,
             "diff needs BASE and CHANGE, or one input that holds both: a folder or an archive \
-             with two recordings of one thing, or a folded file with two columns."
+             with two recordings of one thing, a saved diff, or a folded file with two columns."
         );
     }
     if change.is_none() {

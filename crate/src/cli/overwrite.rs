@@ -1,9 +1,10 @@
 //! Keeps an output from replacing an input or a recording, as `-o run-*.mm_profdata` would.
 
 use crate::error::{ErrorKind, Result, fail};
-use crate::import::{ImportOptions, Input};
+use crate::import::{ImportOptions, Input, layout, page};
 use crate::inputs::{Described, Description, Evidence, Outline, describe, importer};
 use crate::profile::Derived;
+use flate2::read::GzDecoder;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -17,6 +18,7 @@ pub enum Product {
     Stacks,
     Trace,
     Summary,
+    Report,
     Other,
 }
 
@@ -26,15 +28,24 @@ impl Product {
             Self::Stacks => origin.derived == Derived::Usually,
             Self::Trace => origin.derived == Derived::Always && traits.has_calls,
             Self::Summary => origin.derived == Derived::Always && !traits.has_stacks,
-            Self::Other => false,
+            Self::Report | Self::Other => false,
         }
     }
+}
+
+fn is_saved_report(start: &[u8]) -> bool {
+    let mut magic = [0; layout::MAGIC.len()];
+    page::is_page(start)
+        || GzDecoder::new(start).read_exact(&mut magic).is_ok() && magic == layout::MAGIC
 }
 
 /// What the file holds, if it has to be kept.
 fn precious_content(path: &Path, product: Product) -> Option<String> {
     let mut start = Vec::new();
     File::open(path).ok()?.take(READ_BYTES).read_to_end(&mut start).ok()?;
+    if is_saved_report(&start) {
+        return (product != Product::Report).then(|| "a saved report".to_owned());
+    }
     let entries = importer(ImportOptions::default()).read("", Input::Pipe(&mut &start[..]));
     let content = |description: Description| match description.content {
         // A table for people may read as stacks without callers.
@@ -42,7 +53,7 @@ fn precious_content(path: &Path, product: Product) -> Option<String> {
             && !product.is_like(&outline))
         .then(|| format!("a profile ({})", outline.origin.format)),
         Described::Symbols(_) => Some("the names for an XRay log".to_owned()),
-        // Nothing that selftime writes is binary.
+        // Nothing else that selftime writes is binary.
         Described::Failed(error) => (error.kind != ErrorKind::NotAProfile && start.contains(&0))
             .then(|| "what may be a recording".to_owned()),
         Described::Rules(_) => None,

@@ -13,6 +13,8 @@ use crate::profile::counted;
 /// A plan, with the files that it is for.
 pub struct Planned {
     pub inputs: Inputs,
+    /// With any rules of a saved report.
+    pub selection: Selection,
     pub plan: Plan,
     pub listing: Listing,
 }
@@ -66,7 +68,18 @@ pub fn plan(request: &Request, files: Vec<OpenedFile>, selection: &Selection) ->
             return Err(nothing_usable(&listing, |id| side_of(id) == side));
         }
     }
-    let Some(plan) = inputs.plan(selection) else { return Err(nothing_usable(&listing, |_| true)) };
+    let mut selection = selection.clone();
+    let are_rules_given = !(request.common.rules.is_empty() && request.common.preset.is_empty());
+    if let Some(saved) = inputs.shown_saved_rules().filter(|_| !are_rules_given) {
+        tell(
+            "note",
+            &format!("The rules that {} was saved with apply. --rules replaces them.", saved.name),
+        );
+        selection.filter.rules = saved.text;
+    }
+    let Some(plan) = inputs.plan(&selection) else {
+        return Err(nothing_usable(&listing, |_| true));
+    };
     if let Some(profile) = listing.profiles().find(|profile| profile.is_loss) {
         let reason = profile.left_out.clone().unwrap_or_default();
         return Err(Error::new(ErrorKind::Unavailable, reason).in_file(&profile.name));
@@ -83,5 +96,5 @@ pub fn plan(request: &Request, files: Vec<OpenedFile>, selection: &Selection) ->
     if selection.filter.event.is_none() {
         notes::tell_event(&plan);
     }
-    Ok(Planned { inputs, plan, listing })
+    Ok(Planned { inputs, selection, plan, listing })
 }

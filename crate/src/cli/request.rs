@@ -30,6 +30,8 @@ pub struct Request<'a> {
     /// The map that was given for each side, if any.
     pub maps: Vec<(Role, &'a Path, Symbols)>,
     pub options: ImportOptions,
+    /// The command has no use for a base.
+    pub is_one_sided: bool,
 }
 
 /// A profile that has been read, and has not answered yet.
@@ -70,8 +72,13 @@ impl<'a> Request<'a> {
                 files.push(InputFile { path, opened, can_be_read_again: metadata.is_some() });
             }
         }
-        let mut request =
-            Self { common, files, maps: Vec::new(), options: ImportOptions::default() };
+        let mut request = Self {
+            common,
+            files,
+            maps: Vec::new(),
+            options: ImportOptions::default(),
+            is_one_sided: false,
+        };
         let map = common.instr_map.as_deref();
         if request.paths().chain(map).chain(base_map).filter(|path| *path == Path::new("-")).count()
             > 1
@@ -89,6 +96,11 @@ impl<'a> Request<'a> {
         Ok(request)
     }
 
+    /// For a command that shows no diff.
+    pub fn one_sided(inputs: &[PathBuf], common: &'a Common) -> Result<Self> {
+        Ok(Self { is_one_sided: true, ..Self::new(&named_sides(None, inputs), common, None)? })
+    }
+
     fn paths(&self) -> impl Iterator<Item = &Path> {
         let paths = self.files.iter().map(|file| &file.path).chain(&self.common.rules);
         paths.map(PathBuf::as_path).chain(self.maps.iter().map(|map| map.1))
@@ -99,7 +111,12 @@ impl<'a> Request<'a> {
         Output::new(self.common.output.as_deref(), product, self.paths())
     }
 
-    /// The same, but measureme writes its JSON beside the last input.
+    /// The same for another path.
+    pub fn output_to(&self, path: &Path, product: Product) -> Result<Output> {
+        Output::new(Some(path), product, self.paths())
+    }
+
+    /// Where `-o` says, but measureme writes its JSON beside the last input.
     pub fn table_output(&self, json: Option<Product>, last: &Path) -> Result<Output> {
         match json {
             Some(product) if self.common.output.is_none() => {
@@ -109,7 +126,7 @@ impl<'a> Request<'a> {
                         "--json writes beside the last input. For a folder or standard input, name a file with -o."
                     )
                 }
-                Output::new(Some(&last.with_extension("json")), product, self.paths())
+                self.output_to(&last.with_extension("json"), product)
             }
             json => self.output(json.unwrap_or(Product::Other)),
         }
@@ -136,6 +153,9 @@ impl<'a> Request<'a> {
         files.sort_by_key(|file| file.id);
         let mut inputs = Inputs::default();
         inputs.open(files);
+        if self.is_one_sided {
+            inputs.set_saved_base_aside();
+        }
         for (id, (role, path, symbols)) in (self.files.len() as u32..).zip(&self.maps) {
             let path = files::name(path);
             let entries =

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::export::table::TableFormat;
 use crate::export::{measureme, table};
 use crate::inputs::Grouping;
-use crate::query::POOLED_KEYS;
+use crate::profile::POOLED_KEYS;
 use crate::report::Report;
 use crate::report::gate::Verdict;
 use crate::views::tables::{Table, TableKind, table_of};

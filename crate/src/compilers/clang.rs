@@ -8,6 +8,8 @@ use crate::profile::{FrameKind, Id, Profile};
 
 pub struct Clang;
 
+const MODULE_LABEL: &str = "OptModule";
+
 /// The labels whose key is a function, class or variable, with what each does.
 const DECLARATIONS: &[(&[&str], &str)] = &[
     (
@@ -29,7 +31,7 @@ fn declaration(label: &str) -> Option<&'static str> {
 
 /// The name of the module that LLVM compiled. clang leaves it out if that took under 0.5 ms.
 fn module(profile: &Profile) -> Option<String> {
-    let (stacks, label) = (&profile.stacks, profile.stacks.frames.names.find("OptModule")?);
+    let (stacks, label) = (&profile.stacks, profile.stacks.frames.names.find(MODULE_LABEL)?);
     // It ends late, so the search is short from that end.
     let mut spans =
         profile.trace()?.threads.iter().rev().flat_map(|thread| thread.spans.iter().rev());
@@ -52,6 +54,7 @@ impl Compiler for Clang {
         &CompilerTraits {
             keys_name_functions: true,
             frames_are_functions: false,
+            subject_label: Some(MODULE_LABEL),
             ..CompilerTraits::NONE
         }
     }

@@ -17,6 +17,8 @@ pub struct CompilerTraits {
     pub frames_are_functions: bool,
     /// The frame that its own tools put at the root of folded stacks.
     pub folded_root: Option<&'static str>,
+    /// The label whose key says what was compiled.
+    pub subject_label: Option<&'static str>,
     /// A sentence on how to record keys.
     pub key_advice: &'static str,
 }
@@ -30,6 +32,7 @@ impl CompilerTraits {
         keys_name_functions: false,
         frames_are_functions: true,
         folded_root: None,
+        subject_label: None,
         key_advice: "",
     };
 }
@@ -43,6 +46,11 @@ pub trait Compiler {
     /// What the profile compiled, if it is of a compilation.
     fn compilation(&self, _: &Profile) -> Option<Compilation> {
         None
+    }
+
+    /// A command line without the values of any environment variables that it sets.
+    fn without_environment(&self, command: &str) -> String {
+        command.to_owned()
     }
 
     fn phases(&self, _: &Stacks, _: &Trace) -> Option<Phases> {

@@ -16,6 +16,12 @@ pub enum KeyRole {
     Declaration,
 }
 
+impl KeyRole {
+    pub fn names_function(self) -> bool {
+        matches!(self, Self::Symbol | Self::Declaration)
+    }
+}
+
 /// What one key names.
 #[derive(Default)]
 pub struct KeySubject {

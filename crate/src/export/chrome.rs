@@ -142,7 +142,7 @@ impl Writer<'_> {
             return Ok(());
         }
         let fields = frame.map_or(REMOVED, |frame| &self.frames[frame.index()]);
-        let key = self.filtered.compiler().whole_key(&self.filtered.key_text(span.key)?);
+        let key = self.filtered.spelled_key(span.key, true)?;
         let arguments =
             if key.is_empty() { key } else { format!(r#","args":{{"detail":{}}}"#, json!(key)) };
         let (ts, dur) = (microseconds(start), microseconds(end - start));

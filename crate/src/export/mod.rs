@@ -6,6 +6,7 @@ mod escape;
 pub mod folded;
 pub mod measureme;
 pub mod raw;
+pub mod saved;
 pub mod svg;
 pub mod table;
 

@@ -22,6 +22,8 @@ pub enum Content {
     Profile(Rc<Profile>),
     /// Base and change, from one file.
     Pair([Rc<Profile>; 2]),
+    /// The profiles of a saved report.
+    Report(Vec<Rc<Profile>>),
     Symbols(Symbols),
     Rules(String),
     Failed(Error),
@@ -40,8 +42,9 @@ impl Content {
             Self::Profile(profile) => std::slice::from_mut(profile),
             Self::Pair(pair) => &mut pair[..],
             Self::Failed(error) => return error.message = format!("{text} {error}"),
-            // Half a map or half the rules would give wrong results that look right.
-            Self::Symbols(_) | Self::Rules(_) => {
+            // Half a map or half the rules would give wrong results that look right, and a report
+            // has lost its checksum.
+            Self::Symbols(_) | Self::Rules(_) | Self::Report(_) => {
                 return *self = Self::Failed(Error::new(ErrorKind::Unreadable, text));
             }
         };

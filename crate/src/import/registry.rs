@@ -3,12 +3,13 @@
 use super::format::Format;
 use super::head::Head;
 use super::text::quoted;
-use super::{chrome, folded, perf, self_profile, summary, unsupported, xray};
+use super::{chrome, folded, perf, saved, self_profile, summary, unsupported, xray};
 use crate::error::{Result, fail};
 
 /// The first that detects a file reads it, so those with a magic number come before those that are
 /// told by the look of their text.
 static FORMATS: &[Format] = &[
+    saved::FORMAT,
     self_profile::FORMAT,
     xray::BASIC_LOG,
     xray::FLIGHT_RECORDER_LOG,
@@ -22,7 +23,8 @@ static FORMATS: &[Format] = &[
 
 /// Whether a file's name says that it is a profile, whatever it turns out to hold.
 pub fn is_named_as_profile(file_name: &str) -> bool {
-    let is_extension = |word| matches!(word, "mm_profdata" | "folded" | "collapsed" | "xray");
+    let is_extension =
+        |word| matches!(word, "mm_profdata" | "folded" | "collapsed" | "xray" | "selftime");
     let name = [".gz", ".zst", ".xz", ".bz2"].iter().find_map(|end| file_name.strip_suffix(end));
     let name = name.unwrap_or(file_name);
     name.starts_with("xray-log.") || name.rsplit_once('.').is_some_and(|it| is_extension(it.1))

@@ -2,7 +2,7 @@
 
 use super::comparable::{precedence, unlike};
 use super::copies::{originals, sources};
-use super::files::{OpenProfile, group_by, ids};
+use super::files::{OpenProfile, group_by, ids, of_one_report};
 use super::incremental::{is_only_incremental, split_incremental};
 use super::roles::EntryId;
 use super::selection::Several;
@@ -24,6 +24,8 @@ pub struct LeftOut {
 pub struct Counted<'a> {
     pub profiles: Vec<OpenProfile<'a>>,
     pub left_out: Vec<LeftOut>,
+    /// What the side's saved report says that its files are. The user can overrule it.
+    pub saved_as: Option<Several>,
 }
 
 impl<'a> Counted<'a> {
@@ -47,7 +49,12 @@ impl<'a> Counted<'a> {
 
     /// Leaves out what is no recording of its own, or cannot be added to the rest.
     pub fn new(profiles: Vec<OpenProfile<'a>>) -> Self {
-        let mut side = Self { profiles, left_out: Vec::new() };
+        let mut side = Self { profiles, left_out: Vec::new(), saved_as: None };
+        if side.profiles.iter().any(|it| it.saved().is_none()) {
+            let reason = "It is from a saved report, which is not added to the recordings that it lies with.";
+            let lies_beside = |it: &OpenProfile| it.saved().is_some() && it.entry.is_found();
+            side.leave_out(side.reasons(|it| lies_beside(it).then(|| reason.to_owned())), false);
+        }
         let probe = "This is cargo probing the compiler, not a crate.";
         side.leave_out(
             side.reasons(|it| it.outline.compiles(|it| it.is_probe).then(|| probe.to_owned())),
@@ -74,6 +81,8 @@ impl<'a> Counted<'a> {
                 .map(|it| (kind(it) != kind(&main[0])).then(|| unlike(it, &main[0])));
             side.leave_out(reasons.collect(), true);
         }
+        side.saved_as =
+            of_one_report(&side.profiles).and_then(|saved| Several::of_saved(&saved.view));
         side
     }
 
@@ -94,6 +103,7 @@ impl<'a> Counted<'a> {
 
     /// For each part, its runs from the oldest to the newest.
     pub fn parts(&self, several: Option<Several>) -> Vec<Vec<OpenProfile<'a>>> {
+        let several = several.or(self.saved_as);
         // clang names its source file only if generating code took long enough.
         let known = |it: &OpenProfile<'a>| it.outline.compilation.as_ref()?.identity.as_deref();
         let by_file_name: HashMap<&str, &str> =
@@ -128,7 +138,9 @@ pub fn counted_sides(
     if several != Some(Several::Parts) {
         // Like is compared with like.
         let keeps_incremental = sides.iter().any(|side| is_only_incremental(&side.profiles));
-        sides.iter_mut().for_each(|side| side.keep_one_build(keeps_incremental));
+        let undecided =
+            sides.iter_mut().filter(|side| several.or(side.saved_as) != Some(Several::Parts));
+        undecided.for_each(|side| side.keep_one_build(keeps_incremental));
     }
     sides
 }

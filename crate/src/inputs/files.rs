@@ -5,7 +5,7 @@ use super::roles::{EntryId, Role};
 use crate::error::Error;
 use crate::import::{Content, Entry, ImportOptions, Importer};
 use crate::profile::path::file_name;
-use crate::profile::{Profile, Symbols};
+use crate::profile::{Profile, Saved, Symbols};
 use crate::rules::is_rule;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -48,12 +48,17 @@ pub fn describe(file: u32, entries: Vec<Entry>) -> (Vec<Description>, Vec<(Entry
     for Entry { name, archived_at, content } in entries {
         let mut add = |content, profile: Option<Rc<Profile>>| {
             let id = EntryId { file, index: descriptions.len() as u32 };
+            let name = match profile.as_ref().and_then(|it| it.origin.saved.as_ref()) {
+                Some(saved) => format!("{name}/{}", saved.name),
+                None => name.clone(),
+            };
             profiles.extend(profile.map(|profile| (id, profile)));
-            descriptions.push(Description { name: name.clone(), archived_at, content });
+            descriptions.push(Description { name, archived_at, content });
         };
         let mut add_profile = |profile: Rc<Profile>, column| {
             let mut outline = Box::new(Outline::of(&profile));
             outline.column = column;
+            outline.report = profile.origin.saved.is_some().then(|| name.clone());
             add(Described::Profile(outline), Some(profile))
         };
         match content {
@@ -62,6 +67,7 @@ pub fn describe(file: u32, entries: Vec<Entry>) -> (Vec<Description>, Vec<(Entry
                 add_profile(base, Some(Role::Base));
                 add_profile(change, Some(Role::Change));
             }
+            Content::Report(all) => all.into_iter().for_each(|profile| add_profile(profile, None)),
             Content::Symbols(symbols) => add(Described::Symbols(symbols), None),
             Content::Rules(text) => add(Described::Rules(text), None),
             Content::Failed(error) => add(Described::Failed(error), None),
@@ -118,7 +124,8 @@ impl<'a> OpenEntry<'a> {
 
     /// Whether it came with a folder or an archive.
     pub fn is_found(&self) -> bool {
-        self.file.is_found || self.name() != self.file.path
+        let report = self.description.outline().and_then(|outline| outline.report.as_deref());
+        self.file.is_found || report.unwrap_or(self.name()) != self.file.path
     }
 
     pub fn profile(self) -> Option<OpenProfile<'a>> {
@@ -158,12 +165,35 @@ impl<'a> OpenProfile<'a> {
         &self.outline.origin.format
     }
 
+    /// What its saved report says of it.
+    pub fn saved(&self) -> Option<&'a Saved> {
+        self.entry.description.outline()?.origin.saved.as_ref()
+    }
+
+    /// The file and the name of that report.
+    pub fn report(&self) -> Option<(u32, &'a str)> {
+        Some((self.id.file, self.entry.description.outline()?.report.as_deref()?))
+    }
+
     /// The crate or source file that it compiles, and what it makes of that. A compiler that does
     /// not say has named the profile's file after it.
     pub fn subject(&self) -> Option<(&'a str, &'a str)> {
         let compilation = self.outline.compilation.as_ref().filter(|it| !it.is_probe)?;
         Some((compilation.name.as_deref().unwrap_or(file_name(self.name)), &compilation.kind))
     }
+}
+
+/// What a saved report says of the first of these profiles, if they are all from that report.
+pub fn of_one_report<'a>(profiles: &[OpenProfile<'a>]) -> Option<&'a Saved> {
+    let first = profiles.first()?;
+    first.saved().filter(|_| profiles.iter().all(|it| it.report() == first.report()))
+}
+
+/// Those that are the base of a saved diff, and the rest.
+pub fn split_saved_base<'a>(
+    profiles: &[OpenProfile<'a>],
+) -> (Vec<OpenProfile<'a>>, Vec<OpenProfile<'a>>) {
+    profiles.iter().partition(|it| it.saved().is_some_and(|saved| saved.is_base))
 }
 
 pub fn ids(profiles: &[OpenProfile]) -> Vec<EntryId> {

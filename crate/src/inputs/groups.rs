@@ -2,7 +2,7 @@
 
 use super::comparable::{are_comparable, family, is_base, precedence, share_an_event, unlike};
 use super::copies::{fingerprints, sources};
-use super::files::{OpenProfile, group_by, ids};
+use super::files::{OpenProfile, group_by, ids, of_one_report, split_saved_base};
 use super::incremental::split_incremental;
 use super::paths::{common_folder, folder, named_role, without_final_separator};
 use super::roles::{EntryId, Role};
@@ -33,6 +33,9 @@ impl Group {
             }
             _ => folder.to_owned(),
         };
+        let saved = of_one_report(profiles).zip(profiles.first().and_then(OpenProfile::report));
+        let title =
+            saved.map_or(title, |(saved, (_, report))| format!("{report}: {}", saved.side_title));
         Self { title, members: ids(profiles), is_half: false, note: None }
     }
 }
@@ -63,9 +66,12 @@ fn children<'a>(
     repeats: &mut Vec<Repeat>,
 ) -> Vec<Vec<OpenProfile<'a>>> {
     // Two loose files may have one name.
-    let child = |it: &OpenProfile<'a>| match folder(&it.name[root..]) {
-        "" => Err(it.id),
-        folder => Ok(components(folder).next()),
+    let child = |it: &OpenProfile<'a>| {
+        let report = it.report();
+        match folder(report.map_or(it.name, |it| it.1).get(root..).unwrap_or_default()) {
+            "" => Err(report.ok_or(it.id)),
+            folder => Ok(components(folder).next()),
+        }
     };
     let mut all = group_by(profiles.iter().copied(), child);
     let role = |child: &[OpenProfile]| named_role(&child[0].name[root..]);
@@ -173,6 +179,11 @@ fn families<'a>(profiles: Vec<OpenProfile<'a>>) -> Vec<Vec<OpenProfile<'a>>> {
 
 /// All groups, with those to show first.
 pub fn group(profiles: &[OpenProfile]) -> Grouped {
+    if of_one_report(profiles).is_some() {
+        let (base, change) = split_saved_base(profiles);
+        let is_diff = !base.is_empty() && !change.is_empty();
+        return if is_diff { Grouped::diff(&base, &change) } else { Grouped::single(profiles) };
+    }
     let (mut repeats, mut recordings) = (Vec::new(), Vec::new());
     for (profile, source) in profiles.iter().zip(sources(profiles)) {
         match source.filter(|_| profile.outline.column.is_none()) {

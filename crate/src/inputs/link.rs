@@ -1,7 +1,7 @@
 //! What a link says of the files: which to fetch, and which profiles are on which side.
 
 use super::copies::fingerprints;
-use super::files::{Described, OpenProfile, OpenedFile};
+use super::files::{Described, OpenProfile, OpenedFile, of_one_report};
 use super::open_files::Inputs;
 use super::roles::{EntryId, Role, Roles};
 use crate::profile::some_names;
@@ -80,7 +80,12 @@ impl Inputs {
         profiles.retain(|profile| profile.entry.file.url.is_some());
         // A file with two columns names both sides itself.
         let is_pair = profiles.len() == 2 && profiles[0].id.file == profiles[1].id.file;
-        let role = |it: &OpenProfile| it.outline.column.filter(|_| is_pair).or(it.entry.file.side);
+        let is_saved_diff = of_one_report(&profiles).is_some_and(|first| first.is_base);
+        let role = |it: &OpenProfile| match it.saved().is_some_and(|saved| saved.is_base) {
+            true => is_saved_diff.then_some(Role::Base),
+            false if is_saved_diff => Some(Role::Change),
+            false => it.outline.column.filter(|_| is_pair).or(it.entry.file.side),
+        };
         profiles.iter().filter_map(|it| Some((it.id, role(it)?))).collect()
     }
 

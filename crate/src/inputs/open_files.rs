@@ -2,11 +2,14 @@
 
 use super::comparable::{are_comparable, are_named_as_sides, is_base, share_a_subject};
 use super::copies::fingerprints;
-use super::files::{Described, Description, OpenEntry, OpenProfile, OpenedFile, ids};
+use super::files::{
+    Described, Description, OpenEntry, OpenProfile, OpenedFile, group_by, ids, of_one_report,
+    split_saved_base,
+};
 use super::groups::{Group, Grouped, group};
 use super::other_files::other_files;
 use super::roles::{EntryId, Role, RoleHistory, Roles};
-use crate::profile::Symbols;
+use crate::profile::{SavedView, Symbols};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,6 +43,8 @@ pub enum SideChange {
 pub struct Opening {
     pub change: SideChange,
     pub rules: Vec<RuleFile>,
+    /// That of a saved report which is now shown by itself.
+    pub view: Option<SavedView>,
 }
 
 #[derive(Serialize)]
@@ -105,14 +110,67 @@ impl Inputs {
         let has_sides = files.iter().any(|file| file.side.is_some());
         self.files.extend(files.into_iter().map(|file| (file.id, file)));
         new.sort_unstable();
+        let view = of_one_report(&self.profiles(&new)).map(|saved| saved.view.clone());
+        if view.is_none() {
+            self.set_saved_bases_aside(&mut new);
+        }
+        let reports = self.saved_rules(&new);
         let change = match self.profiles(&new)[..] {
             [] => SideChange::Unchanged,
+            [first, ..] if view.is_some() && first.saved().is_some_and(|it| it.is_base) => {
+                self.open_unnamed(new)
+            }
             // A file with two columns names both sides itself.
             [first, _] if first.outline.column.is_some() => self.open_unnamed(new),
             _ if has_sides => self.open_named(new),
             _ => self.open_unnamed(new),
         };
-        Opening { change, rules }
+        let view = view.filter(|_| change == SideChange::Replaced);
+        rules.extend(reports.filter(|_| view.is_none() && change != SideChange::Unchanged));
+        Opening { change, rules, view }
+    }
+
+    /// Beside other files, a saved diff stands for its change.
+    fn set_saved_bases_aside(&mut self, new: &mut Vec<EntryId>) {
+        let (bases, rest) = split_saved_base(&self.profiles(&*new));
+        let note = Some(
+            "It is the base of a saved diff, of which only the change counts here.".to_owned(),
+        );
+        let aside = |base: Vec<OpenProfile>| Group { note: note.clone(), ..Group::of(&base) };
+        let groups: Vec<Group> =
+            group_by(bases, OpenProfile::report).into_iter().map(aside).collect();
+        *new = ids(&rest);
+        self.groups.extend(groups);
+    }
+
+    /// The same for a saved diff that is shown by itself, for a command that takes one side.
+    pub fn set_saved_base_aside(&mut self) {
+        let [base, change] = self.shown();
+        if !split_saved_base(&base).0.is_empty() {
+            let (mut base, change) = (ids(&base), ids(&change));
+            self.groups.retain(|group| group.members != base);
+            self.set_saved_bases_aside(&mut base);
+            self.show_only(&change);
+        }
+    }
+
+    /// The rules of the last of these profiles that was saved with some.
+    fn saved_rules(&self, ids: &[EntryId]) -> Option<RuleFile> {
+        self.profiles(ids).iter().rev().find_map(|profile| {
+            let text =
+                Some(profile.saved()?.view.get("rules")).filter(|rules| !rules.is_empty())?;
+            Some(RuleFile { name: profile.report()?.1.to_owned(), text: text.to_owned() })
+        })
+    }
+
+    /// The same for the profiles that are shown: those of the change before those of the base.
+    pub fn shown_saved_rules(&self) -> Option<RuleFile> {
+        self.saved_rules(&ids(&self.shown().concat()))
+    }
+
+    /// That of the saved report that is shown, if nothing else is.
+    pub fn shown_saved_view(&self) -> Option<&SavedView> {
+        of_one_report(&self.shown().concat()).map(|saved| &saved.view)
     }
 
     fn open_named(&mut self, new: Vec<EntryId>) -> SideChange {
@@ -233,7 +291,7 @@ impl Inputs {
             Some(file) if !is_grouped => return self.open(vec![file]),
             file => self.files.extend(file.map(|file| (id, file))),
         }
-        Opening { change: SideChange::Unchanged, rules: Vec::new() }
+        Opening { change: SideChange::Unchanged, rules: Vec::new(), view: None }
     }
 
     /// Closes entries, and the other files that came with them alone. Returns the files that are

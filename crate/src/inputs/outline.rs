@@ -86,6 +86,7 @@ impl Evidence {
         let stacks = &profile.stacks;
         let is_call = |(_, parent, _)| parent != NodeId::ROOT && !profile.origin.may_be_prose;
         if traits.has_calls
+            || profile.origin.saved.is_some()
             || traits.has_samples
             || !traits.has_stacks
             || stacks.tree.iter().any(is_call)
@@ -106,6 +107,12 @@ pub struct Outline {
     pub origin: Origin,
     pub traits: Traits,
     pub has_keys: bool,
+    /// If a saved report has condensed it: how long the spans on its timeline are at least.
+    pub least_span: Option<String>,
+    /// If it has pooled keys too: whether it lists whole ones.
+    pub has_whole_keys: Option<bool>,
+    /// The name of the saved report that holds it.
+    pub report: Option<String>,
     pub compilation: Option<Compilation>,
     /// The side that its file gives it, if that holds a diff.
     pub column: Option<Role>,
@@ -154,6 +161,9 @@ impl Outline {
             origin: profile.origin.clone(),
             traits,
             has_keys: profile.keys().is_some(),
+            least_span: profile.trace().and_then(|trace| trace.least_span()),
+            has_whole_keys: profile.keys().and(profile.condensed()).map(|it| it.keys.are_whole),
+            report: None,
             compilation: compiler_of(traits.producer).compilation(profile),
             column: None,
             evidence: Evidence::of(profile, traits),

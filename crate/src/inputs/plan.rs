@@ -94,7 +94,8 @@ fn titled_parts<'a>(sides: &[Counted<'a>; 2], several: Option<Several>) -> [Part
 /// Asks what the files are, if adding and averaging would give different diffs.
 fn question(sides: &[Counted; 2], parts: &[Parts; 2]) -> Option<String> {
     let is_open = |side: &Counted| {
-        side.profiles.iter().filter(|it| it.outline.compilation.is_none()).count() > 1
+        side.saved_as.is_none()
+            && side.profiles.iter().filter(|it| it.outline.compilation.is_none()).count() > 1
     };
     let [base, change] = sides.each_ref().map(|side| side.profiles.len());
     let is_uneven = base != change || parts[0].len() != parts[1].len();
@@ -207,6 +208,13 @@ impl Inputs {
         if !offer.has_keys() {
             query.filter.split.clear();
         }
+        let mut key_remark = None;
+        if let Some(are_whole) = profiles.iter().find_map(|it| it.outline.has_whole_keys) {
+            let is_overruled = std::mem::replace(&mut query.whole_keys, are_whole) != are_whole;
+            let form = if are_whole { "whole" } else { "shortened" };
+            let remark = format!("Keys are {form}, as they were when the report was saved.");
+            key_remark = (is_overruled && query.grouping == Grouping::Key).then_some(remark);
+        }
 
         let is_listed =
             |&it: &Grouping| it != Grouping::Crate || is_build && part.is_none() || it == grouping;
@@ -239,6 +247,7 @@ impl Inputs {
             several: several_menu.filter(|_| has_choice).collect(),
             features: offer.features(tab, query.grouping),
         };
+        sides.remarks.extend(key_remark);
         let unmatched = chosen.unmatched;
         Some(Plan { doubts, sides, tab, query, question, unavailable, unmatched, menus })
     }

@@ -71,6 +71,11 @@ impl Filter {
         compiler.frames_are_functions && self.split.is_empty()
     }
 
+    /// Whether it selects some threads, or a range.
+    pub fn is_narrowed(&self) -> bool {
+        self.from.or(self.to).is_some() || self.thread.is_some() || self.process.is_some()
+    }
+
     pub fn without_range(&self) -> Self {
         Self { from: None, to: None, ..self.clone() }
     }

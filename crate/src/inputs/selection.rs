@@ -2,6 +2,7 @@
 
 use super::outline::{Outline, Traits};
 use super::query::{Filter, Grouping, Latency, Query};
+use crate::profile::SavedView;
 use crate::rules::split_names;
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +18,19 @@ pub enum Several {
     Parts,
 }
 
+impl Several {
+    pub(super) fn of_saved(view: &SavedView) -> Option<Self> {
+        match (view.get("as"), view.get("tab")) {
+            ("parts", _) => Some(Self::Parts),
+            ("runs", _) | (_, "runs") => Some(Self::Runs),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Tab {
     Overview,
@@ -98,6 +110,7 @@ impl Selection {
     pub fn settled_query(&self, outline: &Outline) -> Option<Query> {
         let Filter { thread, process, from, to, .. } = &self.filter;
         let is_open = outline.traits.needs_symbols
+            || outline.report.is_some()
             || outline.events.len() > 1
             || thread.is_some()
             || process.is_some()

@@ -5,7 +5,7 @@ use super::outline::Traits;
 use super::query::Filter;
 use super::roles::EntryId;
 use super::symbols::Pairing;
-use crate::profile::{counted, without_home};
+use crate::profile::{command_without_home, counted};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +41,8 @@ pub struct Side {
     pub is_timed: bool,
     /// The command line, if there is one part.
     pub command: Option<String>,
+    /// If a saved report lacks short spans: how long those that it has are at least.
+    pub least_span: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,9 +74,7 @@ impl Side {
             lacks_keys: keyless.contains(title),
         };
         let command = match parts {
-            [(_, runs)] => {
-                runs[0].outline.origin.command.as_deref().map(|it| without_home(it).into_owned())
-            }
+            [(_, runs)] => runs[0].outline.origin.command.as_deref().map(command_without_home),
             _ => None,
         };
         let is_timed = parts.iter().flat_map(|it| &it.1).all(|it| it.outline.traits.is_timed);
@@ -83,6 +83,10 @@ impl Side {
             build_started_us: None,
             is_timed,
             command,
+            least_span: parts
+                .iter()
+                .flat_map(|it| &it.1)
+                .find_map(|it| it.outline.least_span.clone()),
         };
         if parts.len() > 1 && side.most_runs() == 1 {
             side.build_started_us = side.members().filter_map(|member| member.started_us).min();

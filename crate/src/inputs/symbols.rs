@@ -51,6 +51,10 @@ impl<'a> Pairing<'a> {
         if let Some(chosen) = self.inputs.chosen_symbols.get(&profile.id) {
             return chosen.and_then(|id| self.inputs.entry(id)).or(own);
         }
+        // The program that lies beside a saved report may be a later one.
+        if own.is_some() && profile.saved().is_some() {
+            return own;
+        }
         let candidates = self.maps.iter().filter_map(|map| {
             let fits = missing_ids(profile, map.symbols()?).is_empty();
             (fits || own.is_none() && folder(map.name()) == folder(profile.name))

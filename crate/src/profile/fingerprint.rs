@@ -4,14 +4,17 @@
 use super::ids::{Id, pair};
 use super::model::{Body, Profile};
 use super::samples::EventWeights;
+use super::stable_hash::{StableHasher, stable_hash as hash};
 use super::stacks::Stacks;
-use foldhash::quality::FixedState;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 /// Equal for copies of one recording.
 pub fn fingerprint(profile: &Profile) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
     let Profile { origin, stacks, .. } = profile;
+    if let Some(saved) = &origin.saved {
+        return saved.fingerprint;
+    }
+    let mut hasher = StableHasher::default();
     (&origin.format, &origin.command, origin.started_us, profile.threads()).hash(&mut hasher);
     match &profile.body {
         Body::Traced(trace) => {
@@ -49,10 +52,6 @@ pub fn fingerprint(profile: &Profile) -> u64 {
         }
     }
     hasher.finish()
-}
-
-fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
 }
 
 /// Two runs that agree in their sums, and in every time at both ends, are one. Hashing what lies

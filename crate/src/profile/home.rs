@@ -15,9 +15,19 @@ fn home_length(text: &str) -> Option<usize> {
         return Some("/root".len());
     }
     let rest = HOMES.iter().find_map(|home| text.strip_prefix(home))?;
-    let end = rest.find(|c| !is_in_word(c) && !matches!(c, ' ' | '@'))?;
+    let end = rest.find(|c| !is_in_word(c) && !matches!(c, ' ' | '@')).unwrap_or(rest.len());
     let is_name = end > 0 && !rest[..end].ends_with(' ') && rest[end..].starts_with(['/', '\\']);
     is_name.then(|| text.len() - rest.len() + end)
+}
+
+/// The same in a command line, where a home folder may be a whole argument, as in `-L /home/ann`.
+pub fn command_without_home(command: &str) -> String {
+    let spell = |piece: &str| {
+        let (path, delimiter) = piece.split_at(piece.trim_end_matches([' ', '=', ',']).len());
+        let folder = format!("{path}/");
+        format!("{}{delimiter}", without_home(&folder).strip_suffix('/').unwrap_or(path))
+    };
+    without_home(command).split_inclusive([' ', '=', ',']).map(spell).collect()
 }
 
 /// `-I/home/ann/src` becomes `-I~/src`, and `C:\Users\Ann\src` becomes `~\src`.
@@ -65,5 +75,10 @@ mod tests {
         {
             assert_eq!(without_home(text), text);
         }
+        let command = "rustc -L /home/ann --remap-path-prefix=/Users/ann=. /root/a.rs /home";
+        assert_eq!(
+            command_without_home(command),
+            "rustc -L ~ --remap-path-prefix=~=. ~/a.rs /home"
+        );
     }
 }

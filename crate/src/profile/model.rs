@@ -1,3 +1,4 @@
+use super::condensed::{Condensed, Percentiles};
 use super::notice::Notice;
 use super::origin::Origin;
 use super::samples::Samples;
@@ -21,6 +22,8 @@ pub struct Profile {
     pub artifacts: BTreeMap<String, i64>,
     /// What the file has recorded in other ways, such as samples beside spans. Each has events of its own.
     pub others: Vec<Rc<Profile>>,
+    /// From a saved report: those of its own rows, and of the rows of its whole side.
+    pub percentiles: Vec<Percentiles>,
 }
 
 pub enum Body {
@@ -42,7 +45,15 @@ pub struct EventTotal {
 impl Profile {
     pub fn new(origin: Origin, stacks: Stacks, body: Body, notices: Vec<Notice>) -> Self {
         let (stacks, artifacts) = (Rc::new(stacks), BTreeMap::new());
-        Self { origin, stacks, body, notices, artifacts, others: Vec::new() }
+        Self {
+            origin,
+            stacks,
+            body,
+            notices,
+            artifacts,
+            others: Vec::new(),
+            percentiles: Vec::new(),
+        }
     }
 
     pub fn trace(&self) -> Option<&Trace> {
@@ -50,6 +61,10 @@ impl Profile {
             Body::Traced(trace) => Some(trace),
             _ => None,
         }
+    }
+
+    pub fn condensed(&self) -> Option<&Condensed> {
+        self.trace()?.condensed.as_deref()
     }
 
     pub fn keys(&self) -> Option<&dyn KeyText> {

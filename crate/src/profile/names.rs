@@ -73,7 +73,8 @@ impl std::ops::Index<NameId> for Names {
 
 impl std::hash::Hash for Names {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        (&self.text, &self.ends).hash(hasher);
+        self.text.hash(hasher);
+        self.ends.iter().for_each(|&end| hasher.write_usize(end));
     }
 }
 

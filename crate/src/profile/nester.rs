@@ -2,7 +2,7 @@ use super::checks::check_depth;
 use super::ids::{FrameId, KeyId, NodeId, pair};
 use super::recent::Recent;
 use super::spans::Chunk;
-use super::trace::Thread;
+use super::thread::Thread;
 use super::tree::TreeBuilder;
 use crate::error::Result;
 

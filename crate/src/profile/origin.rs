@@ -1,3 +1,4 @@
+use super::saved::Saved;
 use super::symbols::Symbols;
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +46,8 @@ pub struct Origin {
     pub is_unended: bool,
     /// Its stacks look like sentences.
     pub may_be_prose: bool,
+    /// It was read from a saved report.
+    pub saved: Option<Saved>,
 }
 
 impl Origin {

@@ -2,7 +2,7 @@
 
 use super::ids::Id;
 use super::spans::{Span, Spans};
-use super::trace::Thread;
+use super::thread::Thread;
 
 impl Thread {
     /// Shortens spans until each lies within its caller, and after the one before it. They keep

@@ -111,6 +111,12 @@ impl Frames {
         })
     }
 
+    /// Adds a frame under the next id, even if it equals an earlier one.
+    pub fn push(&mut self, frame: Frame) {
+        self.index.entry(frame).or_insert(FrameId::at(self.list.len()));
+        self.list.push(frame);
+    }
+
     /// Changes a frame in place, and so on every stack that has it.
     pub fn replace(&mut self, id: FrameId, frame: Frame) {
         self.index.remove(&std::mem::replace(&mut self.list[id.index()], frame));

@@ -1,38 +1,13 @@
 use super::checks::check_total;
-use super::ids::{FrameId, KeyId, NameId, NodeId};
+use super::condensed::{Condensed, Layer};
+use super::ids::{FrameId, Id, KeyId, NameId, NodeId};
 use super::names::Names;
-use super::spans::{Span, Spans};
 use super::stacks::{BETWEEN_EVENTS, FrameKind, Frames, Stacks};
-use super::thread_name::ThreadName;
+use super::thread::Thread;
 use super::tree::TreeBuilder;
 use super::unit::Unit;
 use crate::error::Result;
-
-pub struct Thread {
-    pub name: ThreadName,
-    /// In the order in which they ended, so children come before their parent.
-    pub spans: Spans,
-    pub start: u64,
-    pub end: u64,
-    /// How many of the last spans were still open when the recording ended.
-    pub unfinished: usize,
-    pub(super) duration_sum: u64,
-}
-
-impl Thread {
-    pub fn new(name: ThreadName) -> Self {
-        let spans = Spans::default();
-        Self { name, spans, start: u64::MAX, end: 0, unfinished: 0, duration_sum: 0 }
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, span: Span) {
-        self.start = self.start.min(span.start);
-        self.end = self.end.max(span.end);
-        self.duration_sum = self.duration_sum.saturating_add(span.duration());
-        self.spans.push(span);
-    }
-}
+use std::rc::Rc;
 
 /// Spells keys. A self-profile leaves their text in the file until it is asked for.
 pub trait KeyText {
@@ -63,6 +38,12 @@ impl KeyText for Names {
     }
 }
 
+impl KeyText for Vec<Rc<str>> {
+    fn text(&self, key: KeyId) -> Result<String> {
+        Ok(self[key.index()].as_ref().to_owned())
+    }
+}
+
 pub struct Trace {
     pub unit: Unit,
     pub threads: Vec<Thread>,
@@ -76,6 +57,7 @@ pub struct Trace {
     pub events: u64,
     /// Its threads stand for tasks, which take time while they wait too.
     pub is_async: bool,
+    pub condensed: Option<Box<Condensed>>,
 }
 
 impl Trace {
@@ -96,7 +78,38 @@ impl Trace {
             cache_hits: Vec::new(),
             events,
             is_async: false,
+            condensed: None,
         })
+    }
+
+    #[inline]
+    pub fn threads_of(&self, layer: Layer) -> &[Thread] {
+        match (layer, &self.condensed) {
+            (Layer::Whole, _) | (_, None) => &self.threads,
+            (Layer::SavedRange, Some(it)) => it.range.as_ref().map_or(&[], |range| &range.1),
+            (Layer::LongSpans, Some(it)) => &it.long_spans,
+        }
+    }
+
+    /// The layer that says most about a range.
+    pub fn layer_for(&self, (from, to): (u64, u64)) -> Layer {
+        match &self.condensed {
+            Some(it) if it.range.as_ref().is_some_and(|it| it.0 == (from, to)) => Layer::SavedRange,
+            Some(_) if !self.is_within((from, to)) => Layer::LongSpans,
+            _ => Layer::Whole,
+        }
+    }
+
+    /// How long a span has to be for the timeline to have it, if it lacks any.
+    pub fn least_span(&self) -> Option<String> {
+        let least = self
+            .unit
+            .format_named(self.condensed.as_ref()?.least_duration.min(i64::MAX as u64) as i64);
+        Some(least.replace(".000 ", " ").replace(".00 ", " "))
+    }
+
+    pub fn is_within(&self, (from, to): (u64, u64)) -> bool {
+        from <= self.start && self.end < to
     }
 }
 

@@ -42,6 +42,11 @@ impl<Label: Id> Tree<Label> {
             .take_while(|&node| node != NodeId::ROOT)
     }
 
+    /// Adds a node under the next id.
+    pub fn push(&mut self, parent: NodeId, label: Label) {
+        self.nodes.push((parent, label));
+    }
+
     /// Gives each node a new label, from its parent's new one and its own.
     pub fn relabel(&mut self, mut label: impl FnMut(Label, Label) -> Label) {
         for index in 1..self.size() {

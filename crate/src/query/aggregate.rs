@@ -1,5 +1,6 @@
 //! One file's answer to a query. It is keyed by name, so it can cross workers and be merged.
 
+use super::ranks::ranks;
 use crate::compilers::Phase;
 use crate::profile::{
     BETWEEN_EVENTS, FrameKind, Id, NameId, Names, NodeId, Tree, TreeBuilder, Unit,
@@ -50,6 +51,8 @@ figures! {
 }
 
 impl Figure {
+    pub const RANKS: [Self; 5] = [Self::Min, Self::Median, Self::P90, Self::P99, Self::Max];
+
     /// Whether it is in the profile's unit.
     pub fn is_weight(self) -> bool {
         self as usize <= Self::Max as usize
@@ -80,6 +83,31 @@ pub struct Row {
     pub causes: Vec<(String, i64)>,
     /// Every call's duration, until the percentiles are taken.
     pub durations: Vec<u64>,
+    /// Tells this set of calls from any other. It is the sum of its profiles' ids.
+    pub calls_id: u64,
+    pub unknown: Unknown,
+}
+
+/// What a saved report cannot tell of a row.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Unknown {
+    #[default]
+    Nothing,
+    /// Some of its calls are summed, and their durations are gone.
+    Percentiles,
+    /// Its key was pooled.
+    Everything,
+}
+
+/// The keys that a saved report has pooled in one profile.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedPool {
+    /// The names that have such keys. It is one empty name if rows are bare keys.
+    pub names: Vec<String>,
+    /// The sorted digests of the keys that are not among them.
+    pub listed: Vec<u64>,
+    /// None of them weighs more.
+    pub most: u64,
 }
 
 impl std::ops::Index<Figure> for Row {
@@ -117,23 +145,26 @@ impl Row {
         self.place = places.join(", ");
     }
 
-    /// Replaces the durations by their percentiles, with LLVM's rule: index ⌊n × p⌋, no averaging.
-    pub fn take_percentiles(&mut self) {
-        let mut durations = std::mem::take(&mut self.durations);
-        let count = durations.len();
-        // Each selection leaves the larger durations behind its index, so the next has less to do.
-        let mut start = 0;
-        for (figure, fraction) in [(Figure::Median, 0.5), (Figure::P90, 0.9), (Figure::P99, 0.99)] {
-            let index = (count as f64 * fraction) as usize;
-            if count > 0 {
-                self[figure] = *durations[start..].select_nth_unstable(index - start).1 as i64;
-                start = index;
-            }
+    /// The heaviest first. Ties go by name, since the order in which they were met is not saved.
+    pub fn sort_causes(&mut self) {
+        self.causes.sort_unstable_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+    }
+
+    pub fn is_unknown(&self, figure: Figure) -> bool {
+        match self.unknown {
+            Unknown::Nothing => false,
+            Unknown::Percentiles => Figure::RANKS[..4].contains(&figure),
+            Unknown::Everything => true,
         }
-        if let (Some(&min), Some(&max)) =
-            (durations[..count.min(count / 2 + 1)].iter().min(), durations[start..].iter().max())
-        {
-            (self[Figure::Min], self[Figure::Max]) = (min as i64, max as i64);
+    }
+
+    /// Replaces the durations by their percentiles.
+    pub fn take_percentiles(&mut self) {
+        let Some(ranks) = ranks(&mut std::mem::take(&mut self.durations)) else { return };
+        for (figure, duration) in Figure::RANKS.into_iter().zip(ranks) {
+            if !self.is_unknown(figure) {
+                self[figure] = self[figure].max(duration as i64);
+            }
         }
     }
 }
@@ -187,6 +218,11 @@ pub struct Sums {
     pub effects: Vec<Effect>,
     pub artifacts: BTreeMap<String, i64>,
     pub has_pooled_keys: bool,
+    pub saved_pools: Vec<SavedPool>,
+    /// What a saved report knows of summed calls: their id, and the first four of [`Figure::RANKS`].
+    pub saved_percentiles: Vec<(u64, [i64; 4])>,
+    /// It is of a range for which a saved report has only the long spans.
+    pub is_estimated: bool,
 }
 
 impl Sums {
@@ -205,7 +241,7 @@ pub struct Coverage {
     pub threads: u64,
     /// Samples, or the events of a trace. Of those, only spans pass a filter.
     pub records: u64,
-    /// The first and the last time, on the timeline.
+    /// In the timeline's unit, from the profile's own start: it may answer before its build is known.
     pub extent: Option<(f64, f64)>,
     /// The weight of the whole profile, in all threads and at all times.
     pub recorded_total: i64,
@@ -239,8 +275,16 @@ impl AggregateBuilder {
     /// A builder with the totals of an answer, and none of its rows.
     pub fn with_totals_of(Aggregate { unit, sums, coverage, .. }: &Aggregate) -> Self {
         let (effects, artifacts) = (sums.effects.clone(), sums.artifacts.clone());
-        let (rows, self_weights) = (Vec::new(), Vec::new());
-        let sums = Sums { rows, self_weights, effects, artifacts, has_pooled_keys: false, ..*sums };
+        let Sums { total, total_before_rules, idle, is_estimated, .. } = *sums;
+        let sums = Sums {
+            total,
+            total_before_rules,
+            idle,
+            is_estimated,
+            effects,
+            artifacts,
+            ..Sums::default()
+        };
         Self::new(unit.clone(), sums, *coverage)
     }
 

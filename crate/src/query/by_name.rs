@@ -159,7 +159,7 @@ pub fn aggregate(filtered: &FilteredProfile, query: &Query) -> Result<Aggregate>
         }
     }
     if let Some(options) = query.latency {
-        latency::add_to_rows(filtered, options, &rows, &mut builder.sums.rows);
+        latency::add_to_rows(filtered, options, &rows, &mut builder.sums)?;
     }
     let hits = filtered
         .profile

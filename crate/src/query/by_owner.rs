@@ -38,7 +38,7 @@ pub fn leftover(grouping: Grouping, cause: Phase) -> &'static str {
 }
 
 /// Whether a node's keys hint at where the enclosing item is.
-fn is_hint(filtered: &FilteredProfile, node: NodeId) -> bool {
+pub(super) fn is_hint(filtered: &FilteredProfile, node: NodeId) -> bool {
     let (stacks, node) = (&filtered.recorded, filtered.recorded_node(node));
     let parent = stacks.tree.parent(node);
     parent != NodeId::ROOT && filtered.compiler().is_hint(stacks.name(node), stacks.name(parent))
@@ -88,7 +88,7 @@ impl OwnerSums {
             sum.weights[cause as usize] += visit.weight;
             match claim.map(|claim| &claim.named).filter(|_| is_kept) {
                 Some(named) if !named.place.is_none() => {
-                    sum.uses += i64::from(visit.call.is_some());
+                    sum.uses += i64::from(visit.calls.count);
                     sum.costliest = sum.costliest.max(Some((visit.weight, named.place)));
                 }
                 Some(named) if grouping == Grouping::Generic => {

@@ -1,7 +1,7 @@
 //! The calls of one name: how their durations are spread, and the longest.
 
 use super::filtered_profile::FilteredProfile;
-use crate::profile::NodeId;
+use crate::profile::{NodeId, Unit};
 use serde::{Deserialize, Serialize};
 
 pub const LONGEST: usize = 10;
@@ -26,7 +26,8 @@ pub struct Call {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Calls {
     pub is_timed: bool,
-    pub buckets: Vec<u64>,
+    /// Absent if a saved report cannot tell.
+    pub buckets: Option<Vec<u64>>,
     pub longest: Vec<Call>,
 }
 
@@ -36,13 +37,24 @@ pub fn bucket_start(bucket: usize) -> f64 {
 }
 
 impl Calls {
-    /// `durations` are in timeline units.
-    pub fn bucket(durations: impl Iterator<Item = f64>) -> Vec<u64> {
-        // Comparing is much faster than a logarithm for each call.
-        let bounds: Vec<f64> = (1..100).map(bucket_start).collect();
-        let mut buckets = vec![0; bounds.len() + 1];
-        durations
-            .for_each(|duration| buckets[bounds.partition_point(|&bound| bound <= duration)] += 1);
+    pub const BUCKETS: usize = 100;
+
+    pub fn bucket(durations: &[u64], unit: &Unit) -> Vec<u64> {
+        let start = |bucket| (bucket_start(bucket) * unit.per_timeline_unit()).ceil() as u64;
+        let ends: Vec<u64> = (1..Self::BUCKETS).map(start).chain([u64::MAX; 3]).collect();
+        // A logarithm for each call is slow. At most two buckets begin between two powers of two.
+        let first: [usize; 64] =
+            std::array::from_fn(|bits| ends.partition_point(|&end| end < 1 << bits));
+        let (mut buckets, zero) = (vec![0; Self::BUCKETS], ends.partition_point(|&end| end == 0));
+        for &duration in durations {
+            let mut bucket = duration.checked_ilog2().map_or(zero, |bits| first[bits as usize]);
+            bucket +=
+                usize::from(ends[bucket] <= duration) + usize::from(ends[bucket + 1] <= duration);
+            while ends[bucket] <= duration {
+                bucket += 1;
+            }
+            buckets[bucket] += 1;
+        }
         buckets
     }
 }

@@ -2,7 +2,7 @@
 
 use super::aggregate::Coverage;
 use super::filtered_profile::FilteredProfile;
-use crate::profile::{Column, EventWeights, Id, Sample, greatest_common_divisor};
+use crate::profile::{Column, EventWeights, Id, Sample, Span, greatest_common_divisor};
 use foldhash::HashSet;
 
 /// The first and the last timestamp of each thread that counts, by its position.
@@ -29,8 +29,10 @@ impl Coverage {
         let ids = threads.filter(|it| it.1.is_some()).map(|(it, _)| (&it.process, &it.id));
         coverage.threads = ids.collect::<HashSet<_>>().len() as u64;
         let extent = extents.into_iter().flatten().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let (scale, has_times) = (filtered.timeline_scale(), filtered.profile.clock().is_some());
-        coverage.extent = extent.filter(|_| has_times).map(|(from, to)| (scale(from), scale(to)));
+        coverage.extent = extent.zip(filtered.profile.clock()).map(|(extent, (unit, start, _))| {
+            let time = |tick: u64| tick.saturating_sub(start) as f64 / unit.per_timeline_unit();
+            (time(extent.0), time(extent.1))
+        });
         coverage
     }
 
@@ -57,12 +59,14 @@ impl Coverage {
         let (from, to) = filtered.range;
         let keeps_gaps = filtered.source.gap().is_some_and(|gap| filtered.is_kept(gap));
         for (position, thread) in filtered.threads() {
-            let mut spans = filtered.spans(position);
+            let is_inside = |index: usize, span: &Span| match thread.calls.get(index) {
+                Some(calls) => calls.count > 0 || span.duration() > 0,
+                None => filtered.is_in_range(span.start, span.end),
+            };
+            let mut spans = filtered.spans(position).enumerate();
             let counts = filtered.is_in_range(thread.start, thread.end)
                 && (keeps_gaps
-                    || spans.any(|it| {
-                        filtered.is_in_range(it.start, it.end) && filtered.is_kept(it.node)
-                    }));
+                    || spans.any(|(at, it)| is_inside(at, &it) && filtered.is_kept(it.node)));
             extents[position] = counts.then(|| (thread.start.max(from), thread.end.min(to)));
         }
         let calls = filtered.kept().map(|(node, _)| filtered.counts[node.index()] as u64);

@@ -1,6 +1,6 @@
 //! A profile seen through a filter: threads, range, split frames and rules.
 
-use super::aggregate::{AggregateBuilder, Coverage, Sums};
+use super::aggregate::{AggregateBuilder, Coverage, SavedPool, Sums};
 use super::split::Split;
 use crate::compilers::{Compiler, Phase, Phases, compiler_of};
 use crate::error::{Result, fail};
@@ -24,6 +24,9 @@ pub struct FilteredProfile {
     pub selected: Vec<bool>,
     /// In the profile's timestamps; the end is outside.
     pub range: (u64, u64),
+    pub layer: Layer,
+    /// What spans are cut to. Summed ones have been cut already.
+    pub(super) span_range: (u64, u64),
     /// Self weight by node.
     pub self_weights: Vec<i64>,
     /// Calls or samples by node.
@@ -43,7 +46,7 @@ pub(super) fn clipped(start: u64, end: u64, range: (u64, u64)) -> i64 {
     end.min(range.1).saturating_sub(start.max(range.0)) as i64
 }
 
-fn range(profile: &Profile, filter: &Filter) -> Result<(u64, u64)> {
+pub(super) fn range(profile: &Profile, filter: &Filter) -> Result<(u64, u64)> {
     if filter.from.is_none() && filter.to.is_none() {
         return Ok((0, u64::MAX));
     }
@@ -65,6 +68,7 @@ impl FilteredProfile {
         recorded: Rc<Stacks>,
         split: Option<Rc<Split>>,
         filter: &Filter,
+        layer: Layer,
     ) -> Result<Self> {
         let source = split.as_ref().map_or(&recorded, |split| &split.stacks).clone();
         let mut events = profile.events();
@@ -74,10 +78,14 @@ impl FilteredProfile {
             fail!(Unavailable, "This profile does not have the chosen event.");
         };
         let EventTotal { unit, weight, .. } = events.swap_remove(event);
+        let (range, is_summed) =
+            (range(&profile, filter)?, profile.condensed().is_some() && layer != Layer::LongSpans);
         let mut filtered = Self {
             filter: filter.clone(),
             selected: profile.threads().into_iter().map(|thread| filter.selects(thread)).collect(),
-            range: range(&profile, filter)?,
+            range,
+            layer,
+            span_range: if is_summed { (0, u64::MAX) } else { range },
             self_weights: Vec::new(),
             counts: Vec::new(),
             rules: Rules::parse(&filter.rules)?,
@@ -151,7 +159,10 @@ impl FilteredProfile {
         for (position, thread) in self.threads() {
             sums[0].0 += clipped(thread.start, thread.end, self.range);
             for chunk in thread.spans.chunks() {
-                measure_chunk(self.spans_in(position, chunk), self.range, sums);
+                measure_chunk(self.spans_in(position, chunk), self.span_range, sums);
+            }
+            for (calls, span) in thread.calls.iter().zip(self.spans(position)) {
+                sums[span.node.index()].1 += i64::from(calls.count) - 1;
             }
         }
         for (node, parent, _) in self.source.tree.iter() {
@@ -165,7 +176,7 @@ impl FilteredProfile {
 
     #[inline]
     pub fn all_threads(&self) -> &[Thread] {
-        self.profile.trace().map_or(&[], |trace| &trace.threads)
+        self.profile.trace().map_or(&[], |trace| trace.threads_of(self.layer))
     }
 
     /// The selected threads of a trace, with their positions.
@@ -215,6 +226,24 @@ impl FilteredProfile {
         Ok(match without_home(&text) {
             Cow::Owned(spelled) => spelled,
             Cow::Borrowed(_) => text,
+        })
+    }
+
+    /// The point of one span's key, or the whole of it.
+    pub fn spelled_key(&self, key: KeyId, as_whole: bool) -> Result<String> {
+        if self.profile.condensed().is_some_and(|it| it.keys.pools(key)) {
+            return Ok(POOLED_KEYS.to_owned());
+        }
+        let (compiler, text) = (self.compiler(), self.key_text(key)?);
+        Ok(if as_whole { compiler.whole_key(&text) } else { compiler.short_key(&text) })
+    }
+
+    /// Says that a saved report has pooled keys of these names, as whole keys or by their points.
+    pub(super) fn saved_pool(&self, names: Vec<String>, as_whole: bool) -> Option<SavedPool> {
+        let keys = &self.profile.condensed().filter(|_| !names.is_empty())?.keys;
+        Some(match keys.are_whole == as_whole {
+            true => SavedPool { names, listed: keys.listed.to_vec(), most: keys.most_pooled },
+            false => SavedPool { names, listed: Vec::new(), most: self.recorded_total as u64 },
         })
     }
 
@@ -296,6 +325,10 @@ impl FilteredProfile {
                 .map_or(0, |_| self.kept().filter(|it| !self.is_work(it.0)).map(|it| it.1).sum()),
             effects: self.ruled.effects.clone(),
             artifacts: self.profile.artifacts.clone(),
+            saved_pools: Vec::from_iter(
+                self.split.as_ref().and_then(|it| self.saved_pool(it.pooled_labels.clone(), false)),
+            ),
+            is_estimated: self.layer == Layer::LongSpans,
             ..Sums::default()
         };
         AggregateBuilder::new(self.unit.clone(), sums, self.coverage)

@@ -1,113 +1,144 @@
 use super::aggregate::{Aggregate, Coverage};
 use super::by_key::{ChosenKeys, KeyIndex, KeySums};
 use super::calls::Calls;
-use super::filtered_profile::FilteredProfile;
+use super::filtered_profile::{FilteredProfile, range};
 use super::owners::Owners;
 use super::split::Split;
 use super::timeline::Timeline;
 use super::{by_name, by_owner, by_stack, latency, summary_rows};
 use crate::error::Result;
 use crate::inputs::{Filter, Grouping, Query};
-use crate::profile::{Body, Profile, Stacks, Symbols};
+use crate::profile::{Body, Layer, Profile, Stacks, Symbols};
 use std::rc::Rc;
 
 /// A profile, with what is worth keeping from one query to the next.
 pub struct LoadedProfile {
-    first: Rc<Profile>,
-    /// That, or the one of its others whose event was last asked for.
-    profile: Rc<Profile>,
-    /// The profile's stacks, with names from any symbols.
+    pub profile: Rc<Profile>,
+    /// Its stacks, with names from any symbols.
     stacks: Rc<Stacks>,
+    /// One for each of its others and layers that has been asked about.
+    caches: Vec<Cache>,
+}
+
+/// What is kept of one set of spans or samples.
+pub(super) struct Cache {
+    profile: Rc<Profile>,
+    layer: Layer,
     split: Option<Rc<Split>>,
     filtered: Option<Rc<FilteredProfile>>,
-    owners: Owners,
-    key_index: KeyIndex,
+    pub owners: Owners,
+    pub key_index: KeyIndex,
+}
+
+impl Cache {
+    fn filtered(&mut self, stacks: Rc<Stacks>, filter: &Filter) -> Result<Rc<FilteredProfile>> {
+        if let Some(filtered) = self.filtered.as_ref().filter(|it| it.filter == *filter) {
+            return Ok(filtered.clone());
+        }
+        self.filtered = None;
+        if self.split.as_ref().map_or(&[][..], |split| &split.labels) != filter.split {
+            self.split = None;
+            let split = Split::new(&self.profile, &stacks, &filter.split, self.layer);
+            self.profile.keys().inspect(|keys| keys.end_pass());
+            self.split = split?.map(Rc::new);
+        }
+        let (profile, split) = (self.profile.clone(), self.split.clone());
+        let mut filtered = FilteredProfile::new(profile, stacks, split, filter, self.layer)?;
+        filtered.coverage = Coverage::of(&filtered);
+        Ok(self.filtered.insert(Rc::new(filtered)).clone())
+    }
 }
 
 impl LoadedProfile {
     pub fn new(profile: Rc<Profile>) -> Self {
-        Self::of_one(profile.clone(), profile)
-    }
-
-    fn of_one(profile: Rc<Profile>, first: Rc<Profile>) -> Self {
-        let (stacks, owners) = (profile.stacks.clone(), Owners::default());
-        Self {
-            first,
-            profile,
-            stacks,
-            split: None,
-            filtered: None,
-            owners,
-            key_index: KeyIndex::default(),
-        }
+        Self { stacks: profile.stacks.clone(), profile, caches: Vec::new() }
     }
 
     /// Names the profile's function ids, in place of any earlier names.
     pub fn use_symbols(&mut self, symbols: Option<&Symbols>) {
         let recorded = &self.profile.stacks;
         self.stacks = symbols.map_or_else(|| recorded.clone(), |it| Rc::new(it.name(recorded)));
-        (self.split, self.filtered) = (None, None);
+        self.caches.iter_mut().for_each(|cache| (cache.split, cache.filtered) = (None, None));
     }
 
-    pub fn filtered(&mut self, filter: &Filter) -> Result<Rc<FilteredProfile>> {
-        if let Some(filtered) = self.filtered.as_ref().filter(|it| it.filter == *filter) {
-            return Ok(filtered.clone());
-        }
-        self.filtered = None;
+    /// Unless real spans are needed, the sums of a condensed trace do.
+    fn select(
+        &mut self,
+        filter: &Filter,
+        needs_real_spans: bool,
+    ) -> Result<(Rc<FilteredProfile>, &mut Cache)> {
         let has_event = |it: &&Rc<Profile>| {
             it.events().iter().any(|event| Some(&event.name) == filter.event.as_ref())
         };
-        let wanted = self.first.others.iter().find(has_event).unwrap_or(&self.first);
-        if !Rc::ptr_eq(wanted, &self.profile) {
-            *self = Self::of_one(wanted.clone(), self.first.clone());
+        let other = self.profile.others.iter().find(has_event);
+        let (profile, stacks) = other.map_or((&self.profile, &self.stacks), |it| (it, &it.stacks));
+        let layer = match profile.trace().filter(|trace| trace.condensed.is_some()) {
+            Some(_) if needs_real_spans => Layer::LongSpans,
+            Some(trace) => trace.layer_for(range(profile, filter)?),
+            None => Layer::Whole,
+        };
+        let is_it = |it: &Cache| Rc::ptr_eq(&it.profile, profile) && it.layer == layer;
+        let position = self.caches.iter().position(is_it).unwrap_or(self.caches.len());
+        if position == self.caches.len() {
+            let (split, filtered, owners, key_index) = Default::default();
+            self.caches.push(Cache {
+                profile: profile.clone(),
+                layer,
+                split,
+                filtered,
+                owners,
+                key_index,
+            });
         }
-        if self.split.as_ref().map_or(&[][..], |split| &split.labels) != filter.split {
-            self.split = None;
-            let split = self.with_keys(|it| Split::new(&it.profile, &it.stacks, &filter.split))?;
-            self.split = split.map(Rc::new);
-        }
-        let mut filtered = FilteredProfile::new(
-            self.profile.clone(),
-            self.stacks.clone(),
-            self.split.clone(),
-            filter,
-        )?;
-        filtered.coverage = Coverage::of(&filtered);
-        Ok(self.filtered.insert(Rc::new(filtered)).clone())
+        let cache = &mut self.caches[position];
+        Ok((cache.filtered(stacks.clone(), filter)?, cache))
+    }
+
+    /// For what shows spans or samples one by one.
+    pub fn filtered(&mut self, filter: &Filter) -> Result<Rc<FilteredProfile>> {
+        Ok(self.select(filter, true)?.0)
     }
 
     /// Runs one pass over the keys.
-    fn with_keys<T>(&mut self, pass: impl FnOnce(&mut Self) -> T) -> T {
-        let result = pass(self);
-        self.profile.keys().inspect(|keys| keys.end_pass());
+    pub(super) fn with_keys<T>(
+        &mut self,
+        filter: &Filter,
+        pass: impl FnOnce(&FilteredProfile, &mut Cache) -> Result<T>,
+    ) -> Result<T> {
+        let (filtered, cache) = self.select(filter, false)?;
+        let result = pass(&filtered, cache);
+        filtered.end_pass();
         result
     }
 
     pub fn answer(&mut self, query: &Query) -> Result<Aggregate> {
-        let filtered = self.filtered(&query.filter)?;
-        if let Body::Summarized(summary) = &filtered.profile.body {
-            return summary_rows::aggregate(&filtered, summary);
-        }
-        let compiler = filtered.compiler().traits();
-        self.with_keys(|loaded| match query.grouping {
-            Grouping::Phase | Grouping::Crate if compiler.has_phases => {
-                Ok(by_stack::phases(&filtered))
+        self.with_keys(&query.filter, |filtered, Cache { owners, key_index, .. }| {
+            if let Body::Summarized(summary) = &filtered.profile.body {
+                return summary_rows::aggregate(filtered, summary);
             }
-            Grouping::Name | Grouping::Crate | Grouping::Phase => {
-                by_name::aggregate(&filtered, query)
+            let compiler = filtered.compiler().traits();
+            match query.grouping {
+                Grouping::Phase | Grouping::Crate if compiler.has_phases => {
+                    Ok(by_stack::phases(filtered))
+                }
+                Grouping::Name | Grouping::Crate | Grouping::Phase => {
+                    by_name::aggregate(filtered, query)
+                }
+                Grouping::Key => {
+                    KeySums::new(filtered, query, owners, key_index)?.answer(None, None)
+                }
+                Grouping::Module if compiler.frames_are_functions => {
+                    Ok(by_stack::modules(filtered, query))
+                }
+                _ => by_owner::aggregate(filtered, query, owners),
             }
-            Grouping::Key => loaded.key_sums(query)?.answer(None, None),
-            Grouping::Module if compiler.frames_are_functions => {
-                Ok(by_stack::modules(&filtered, query))
-            }
-            _ => by_owner::aggregate(&filtered, query, &mut loaded.owners),
         })
     }
 
     /// Reads a few of the keys, so that a later query by key need not. Returns whether any are left.
     pub fn read_keys_ahead(&mut self, query: &Query) -> Result<bool> {
-        let filtered = self.filtered(&query.filter)?;
-        let has_more = self.key_index.read_ahead(&filtered, query, &mut self.owners);
+        let (filtered, cache) = self.select(&query.filter, false)?;
+        let has_more = cache.key_index.read_ahead(&filtered, query, &mut cache.owners);
         if !matches!(has_more, Ok(true)) {
             filtered.end_pass();
         }
@@ -116,8 +147,9 @@ impl LoadedProfile {
 
     /// For a query by key whose rows are yet to be chosen.
     pub fn key_sums(&mut self, query: &Query) -> Result<KeySums> {
-        let filtered = self.filtered(&query.filter)?;
-        self.with_keys(|it| KeySums::new(&filtered, query, &mut it.owners, &mut it.key_index))
+        self.with_keys(&query.filter, |filtered, cache| {
+            KeySums::new(filtered, query, &mut cache.owners, &mut cache.key_index)
+        })
     }
 
     /// The answer to that query, once they are.
@@ -127,14 +159,20 @@ impl LoadedProfile {
         sums: &KeySums,
         chosen: &ChosenKeys,
     ) -> Result<Aggregate> {
-        let filtered = self.filtered(&query.filter)?;
-        self.with_keys(|_| sums.answer(Some(chosen), Some(&filtered)))
+        self.with_keys(&query.filter, |filtered, _| sums.answer(Some(chosen), Some(filtered)))
     }
 
     /// The calls of one name.
     pub fn calls(&mut self, query: &Query, name: &str) -> Result<Calls> {
-        let filtered = self.filtered(&query.filter)?;
-        self.with_keys(|_| latency::calls_of(&filtered, name, query.latency.unwrap_or_default()))
+        let (options, filtered) =
+            (query.latency.unwrap_or_default(), self.filtered(&query.filter)?);
+        self.with_keys(&query.filter, |summed, _| {
+            Ok(Calls {
+                is_timed: filtered.unit.is_time(),
+                buckets: latency::histogram_of(summed, name, options)?,
+                longest: latency::longest_calls(&filtered, name, options)?,
+            })
+        })
     }
 
     /// It shows the whole run, whatever range is selected.

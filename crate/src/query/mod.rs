@@ -7,24 +7,29 @@ mod by_name;
 mod by_owner;
 mod by_stack;
 mod calls;
+mod condense;
 mod coverage;
 mod filtered_profile;
 mod interruptions;
 mod latency;
 mod loaded_profile;
 mod owners;
+mod ranks;
 mod split;
 mod summary_rows;
 mod timeline;
 mod walk;
 
 pub use aggregate::{
-    Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Coverage, Figure, NodeTraits, Row, Sums,
+    Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Coverage, Figure, NodeTraits, Row,
+    SavedPool, Sums, Unknown,
 };
-pub use by_key::{ChosenKeys, KeySums, KeyWeight, KeyWeights, POOLED_KEYS};
+pub use by_key::{ChosenKeys, KeySums, KeyWeight, KeyWeights, NO_KEY};
 pub use by_owner::leftover;
 pub use calls::{BUCKETS_PER_DECADE, Call, CallPosition, Calls, LONGEST, bucket_start};
+pub use condense::{CallSet, Detail, Importance, Survey, Thresholds};
 pub use filtered_profile::FilteredProfile;
 pub use interruptions::Interruptions;
 pub use loaded_profile::LoadedProfile;
+pub use split::with_key;
 pub use timeline::{BINS, Busy, Piece, Timeline, TimelineShape};

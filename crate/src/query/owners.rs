@@ -5,7 +5,7 @@ use super::filtered_profile::FilteredProfile;
 use crate::compilers::{KeyRole, KeySubject};
 use crate::error::Result;
 use crate::inputs::Grouping;
-use crate::profile::{function_name, *};
+use crate::profile::{POOLED_KEYS, function_name, *};
 use foldhash::HashMap;
 
 /// What each key names, kept so that a new range or rule reads no key again.
@@ -17,7 +17,7 @@ pub struct Owners {
     local_crate: Option<String>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Named {
     /// The source item or macro.
     pub item: NameId,
@@ -53,12 +53,10 @@ impl<'a> Roles<'a> {
             let role = filtered.compiler().key_role(&frames.names[frame.name], frame.kind);
             let is_wanted = match grouping {
                 Grouping::Macro => role == KeyRole::Macro,
-                Grouping::Function | Grouping::Generic => {
-                    matches!(role, KeyRole::Symbol | KeyRole::Declaration)
-                }
+                Grouping::Function | Grouping::Generic => role.names_function(),
                 _ => true,
             };
-            if is_wanted { role } else { KeyRole::None }
+            if is_wanted && filtered.profile.keys().is_some() { role } else { KeyRole::None }
         };
         Self { filtered, frames: frames.all().iter().map(role).collect() }
     }
@@ -70,7 +68,10 @@ impl<'a> Roles<'a> {
 
 impl Owners {
     /// The keys say it best: the command line may lack `--crate-name`.
-    fn local_crate(&mut self, filtered: &FilteredProfile) -> Result<&str> {
+    pub(super) fn local_crate(&mut self, filtered: &FilteredProfile) -> Result<&str> {
+        if self.local_crate.is_none() {
+            self.local_crate = filtered.profile.condensed().map(|it| it.keys.local_crate.clone());
+        }
         if self.local_crate.is_none() {
             let roles = Roles::new(filtered, Grouping::Item);
             let mut spans = (0..filtered.selected.len()).flat_map(|thread| filtered.spans(thread));
@@ -83,7 +84,7 @@ impl Owners {
         Ok(self.local_crate.get_or_insert_default())
     }
 
-    fn named(
+    pub(super) fn named(
         &mut self,
         filtered: &FilteredProfile,
         role: KeyRole,
@@ -111,6 +112,9 @@ impl Owners {
         key: KeyId,
     ) -> Result<Named> {
         let (compiler, text) = (filtered.compiler(), filtered.key_text(key)?);
+        if text == POOLED_KEYS {
+            return Ok(NOTHING);
+        }
         let is_item = matches!(role, KeyRole::LocalItem | KeyRole::ItemIfLocal | KeyRole::Instance);
         let local_crate = if is_item { self.local_crate(filtered)? } else { "" };
         let KeySubject { item, function, is_mangled, place } =

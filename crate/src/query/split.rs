@@ -3,7 +3,7 @@
 use crate::compilers::compiler_of;
 use crate::error::Result;
 use crate::profile::*;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub struct Split {
@@ -13,15 +13,34 @@ pub struct Split {
     pub nodes: Vec<Vec<NodeId>>,
     /// For each new node, the recorded one.
     pub origins: Vec<NodeId>,
+    /// Those of the labels of which a saved report has pooled keys.
+    pub pooled_labels: Vec<String>,
+}
+
+fn pooled_names(keys: &KeptKeys, recorded: &Stacks, threads: &[Thread]) -> HashSet<NameId> {
+    let spans = threads.iter().flat_map(|thread| thread.spans.iter());
+    spans.filter(|span| keys.pools(span.key)).map(|span| recorded.frame(span.node).name).collect()
 }
 
 impl Split {
     /// Nothing if there is nothing to split.
-    pub fn new(profile: &Profile, recorded: &Stacks, labels: &[String]) -> Result<Option<Self>> {
+    pub fn new(
+        profile: &Profile,
+        recorded: &Stacks,
+        labels: &[String],
+        layer: Layer,
+    ) -> Result<Option<Self>> {
         let Some((trace, texts)) =
             profile.trace().zip(profile.keys()).filter(|_| !labels.is_empty())
         else {
             return Ok(None);
+        };
+        let (threads, kept) = (trace.threads_of(layer), profile.condensed().map(|it| &it.keys));
+        let pooled =
+            kept.map(|keys| pooled_names(keys, recorded, &trace.threads)).unwrap_or_default();
+        // A pooled whole key may have the point of a listed one.
+        let is_pooled = |name: NameId, key: KeyId| {
+            kept.is_some_and(|keys| keys.pools(key) || keys.are_whole && pooled.contains(&name))
         };
         let mut frames = recorded.frames.clone();
         let wanted: Vec<NameId> =
@@ -38,11 +57,12 @@ impl Split {
                 frame = match keyed.get(&(frame, span.key)) {
                     Some(&known) => known,
                     None => {
-                        let name = with_key(
-                            frames.name(frame),
-                            &compiler_of(profile.origin.producer).short_key(&texts.text(span.key)?),
-                        );
-                        let name = frames.names.intern(&name);
+                        let key = match is_pooled(frames[frame].name, span.key) {
+                            true => POOLED_KEYS.to_owned(),
+                            false => compiler_of(profile.origin.producer)
+                                .short_key(&texts.text(span.key)?),
+                        };
+                        let name = frames.names.intern(&with_key(frames.name(frame), &key));
                         let split = frames.intern(Frame { name, ..frames[frame] });
                         keyed.insert((frame, span.key), split);
                         split
@@ -55,8 +75,13 @@ impl Split {
             open.push(node);
             Ok(node)
         };
+        // Rules see the stacks of the whole time, whichever spans are looked at.
+        let whole = trace.threads.iter().filter(|_| layer != Layer::Whole);
+        for span in whole.flat_map(|thread| thread.spans.iter().rev()) {
+            place(span)?;
+        }
         let mut nodes = Vec::new();
-        for thread in &trace.threads {
+        for thread in threads {
             let mut placed = Vec::with_capacity(thread.spans.len());
             for span in thread.spans.iter().rev() {
                 placed.push(place(span)?);
@@ -64,9 +89,17 @@ impl Split {
             placed.reverse();
             nodes.push(placed);
         }
+        let pooled_labels = wanted.iter().filter(|name| pooled.contains(name));
+        let pooled_labels = pooled_labels.map(|&name| frames.names[name].to_owned()).collect();
         let stacks = Stacks::of_trace(frames, tree);
         origins.resize(stacks.tree.size(), recorded.gap().unwrap_or(NodeId::ROOT));
-        Ok(Some(Self { labels: labels.to_vec(), stacks: Rc::new(stacks), nodes, origins }))
+        Ok(Some(Self {
+            labels: labels.to_vec(),
+            stacks: Rc::new(stacks),
+            nodes,
+            origins,
+            pooled_labels,
+        }))
     }
 }
 

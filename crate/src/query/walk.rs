@@ -2,7 +2,7 @@
 
 use super::filtered_profile::{FilteredProfile, clipped};
 use crate::error::Result;
-use crate::profile::{Id, KeyId, NodeId, Span};
+use crate::profile::{CallSum, Id, KeyId, NodeId, Span};
 
 /// One span that is at least partly in the range.
 pub struct Visit<Node> {
@@ -13,8 +13,7 @@ pub struct Visit<Node> {
     pub position: usize,
     /// The part of its duration that is in the range.
     pub weight: i64,
-    /// Its whole duration, if it starts in the range.
-    pub call: Option<u64>,
+    pub calls: CallSum,
 }
 
 /// `visit` is given what it returned for the span's caller, or else `outside`.
@@ -36,10 +35,10 @@ pub fn walk<Node: Copy, State: Copy>(
     let mut first = 0;
     for (index, thread) in filtered.all_threads().iter().enumerate() {
         for chunk in thread.spans.chunks().rev().take_while(|_| filtered.selected[index]) {
-            let start = first + chunk.first;
             let spans = filtered.spans_in(index, chunk).enumerate().rev();
-            let spans = spans.map(|(at, span)| (start + at, span));
-            walk_chunk(spans, filtered.range, &nodes, &mut open, &mut visit)?;
+            let spans = spans.map(|(at, span)| (chunk.first + at, span));
+            let range = filtered.span_range;
+            walk_chunk(spans, (first, &thread.calls), range, &nodes, &mut open, &mut visit)?;
         }
         first += thread.spans.len();
     }
@@ -49,17 +48,20 @@ pub fn walk<Node: Copy, State: Copy>(
 #[inline(never)]
 fn walk_chunk<Node: Copy, State: Copy>(
     spans: impl Iterator<Item = (usize, Span)>,
+    (first, summed): (usize, &[CallSum]),
     range: (u64, u64),
     nodes: &[(u32, Node)],
     open: &mut [State],
     visit: &mut impl FnMut(Visit<Node>, State) -> Result<State>,
 ) -> Result<()> {
-    for (position, span) in spans {
+    for (index, span) in spans {
         let (depth, node) = nodes[span.node.index() - 1];
         open[depth as usize] = if span.start < range.1 && span.end >= range.0 {
             let weight = clipped(span.start, span.end, range);
-            let call = (span.start >= range.0).then_some(span.duration());
-            visit(Visit { node, key: span.key, position, weight, call }, open[depth as usize - 1])?
+            let calls = summed.get(index).copied();
+            let calls = calls.unwrap_or(CallSum::of(&span, span.start >= range.0));
+            let (key, position) = (span.key, first + index);
+            visit(Visit { node, key, position, weight, calls }, open[depth as usize - 1])?
         } else {
             open[0]
         };

@@ -4,12 +4,14 @@ use super::merge::Merger;
 use super::noise::Sampling;
 use super::shared_unit::{runs_multiple, shared_unit};
 use super::side_sums::{RunTotals, SideSums};
+use super::unknown_keys::unknown_keys;
 use super::whole_part::{as_keyless_row, as_part_row};
 use crate::compilers::{Compiler, compiler_of};
 use crate::error::Result;
 use crate::inputs::{Grouping, Query, Role, Sides, Traits};
-use crate::profile::{Id, NameId, Names, Ratio, Unit};
-use crate::query::{Aggregate, CallTree, CallTreeBuilder, Figure, Row};
+use crate::profile::{Id, NameId, Names, Ratio, Unit, short_hash};
+use crate::query::{Aggregate, CallTree, CallTreeBuilder, Figure, Row, Unknown};
+use foldhash::HashMap;
 
 /// The answers of the base's members and of the change's, in their order.
 pub type Answers = [Vec<Aggregate>; 2];
@@ -42,6 +44,7 @@ impl Report {
         }
         let is_scaled = query.normalize && inputs.base.is_some();
         let unit = shared_unit(&inputs, &answers, is_scaled)?;
+        let unknown_keys = unknown_keys(&answers, !query.key_search.is_empty());
         let [base, mut change] = answers;
         let is_alone = base.is_empty() && change.len() == 1;
         let (names, stacks, mut base, change) = match change.pop_if(|_| is_alone) {
@@ -59,9 +62,10 @@ impl Report {
                     runs_multiple: runs_multiple(&inputs),
                     averages_calls: inputs.base.is_some(),
                     joins_places: query.grouping == Grouping::Name,
+                    unknown_keys,
                 };
-                let change = merger.side(&inputs.change, change);
-                let base = inputs.base.as_ref().map(|side| merger.side(side, base));
+                let change = merger.side(&inputs.change, Role::Change, change);
+                let base = inputs.base.as_ref().map(|side| merger.side(side, Role::Base, base));
                 (merger.names, merger.stacks.finish(), base, change)
             }
         };
@@ -87,9 +91,19 @@ impl Report {
             if side.runs() > 1 {
                 side.by_run.resize_with(self.names.len(), Vec::new);
             }
+            let saved: HashMap<_, _> = side.sums.saved_percentiles.drain(..).collect();
             for row in &mut side.sums.rows {
                 row.take_percentiles();
-                row.causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.1));
+                if row.unknown == Unknown::Percentiles
+                    && let Some(ranks) = saved.get(&short_hash(row.calls_id))
+                {
+                    row.unknown = Unknown::Nothing;
+                    Figure::RANKS
+                        .into_iter()
+                        .zip(ranks)
+                        .for_each(|(figure, &rank)| row[figure] = rank);
+                }
+                row.sort_causes();
                 // Without stacks there is only measureme's way of counting, so all have to use it.
                 if !self.inputs.traits.has_stacks {
                     row[Figure::Total] = row[Figure::NestedTotal];
@@ -106,9 +120,16 @@ impl Report {
         compiler_of(self.inputs.traits.producer)
     }
 
+    /// Whether a saved report cannot tell a figure of a row, on either side.
+    pub fn is_unknown(&self, name: NameId, figure: Figure) -> bool {
+        self.sides().any(|side| side.row(name).is_unknown(figure))
+    }
+
     /// Whether a row is on one side only, and on which.
     pub fn only_side(&self, name: NameId) -> Option<Role> {
-        let lacks = |side: &SideSums| !side.row(name).is_listed;
+        let lacks = |side: &SideSums| {
+            !side.row(name).is_listed && side.row(name).unknown != Unknown::Everything
+        };
         if lacks(self.base.as_ref()?) {
             Some(Role::Change)
         } else {
@@ -118,6 +139,17 @@ impl Report {
 
     pub fn sides(&self) -> impl Iterator<Item = &SideSums> {
         self.base.iter().chain([&self.change])
+    }
+
+    /// Says so if the figures are not exact.
+    pub fn estimate(&self) -> Option<String> {
+        let sides = self.inputs.iter().zip(self.sides());
+        let least =
+            sides.filter(|it| it.1.sums.is_estimated).find_map(|it| it.0.least_span.as_ref())?;
+        Some(format!(
+            "These figures are estimates. In this range the saved report has only the spans of {least} \
+             or more, and the time of shorter ones counts as their callers’."
+        ))
     }
 
     pub fn has_function_names(&self) -> bool {
@@ -170,7 +202,7 @@ impl Report {
 
     /// Whether the change in a row's self weight is above the noise, by all the evidence that there is.
     pub fn is_above_noise(&self, name: NameId) -> Option<bool> {
-        let base = self.base.as_ref()?;
+        let base = self.base.as_ref().filter(|_| !self.is_unknown(name, Figure::SelfWeight))?;
         let spreads = base.spread(name).zip(self.change.spread(name));
         let by_runs = spreads.map(|(before, after)| before.differs_from(&after, base.sums.total));
         let weights = [base, &self.change].map(|side| side.row(name)[Figure::SelfWeight]);

@@ -1,9 +1,10 @@
 //! Adds aggregates up by name: the parts of a build in full, and repeated runs as their mean.
 
 use super::side_sums::{RunTotals, SideSums};
-use crate::inputs::Side;
+use super::unknown_keys::UnknownKeys;
+use crate::inputs::{Role, Side};
 use crate::profile::{Id, NameId, Names, NodeId, Ratio, Unit};
-use crate::query::{Aggregate, CallTreeBuilder, Coverage, Figure, Row, Sums};
+use crate::query::{Aggregate, CallTreeBuilder, Coverage, Figure, Row, Sums, Unknown};
 
 /// How one profile's figures enter a side.
 #[derive(Clone, Copy)]
@@ -25,6 +26,8 @@ impl Factors {
             (sum.kind, sum.is_aside) = (row.kind, row.is_aside);
         }
         sum.is_listed |= row.is_listed;
+        (sum.calls_id, sum.unknown) =
+            (sum.calls_id.wrapping_add(row.calls_id), sum.unknown.max(row.unknown));
         for &figure in Figure::ALL {
             let value = row[figure];
             match figure {
@@ -65,6 +68,12 @@ impl Factors {
             add(sum.artifacts.entry(label).or_default(), self.count.of(size));
         }
         sum.has_pooled_keys |= sums.has_pooled_keys;
+        sum.is_estimated |= sums.is_estimated;
+        if sum.saved_pools.is_empty() {
+            sum.saved_pools = sums.saved_pools;
+        }
+        let converted = |(id, ranks): (u64, [i64; 4])| (id, ranks.map(|it| self.duration.of(it)));
+        sum.saved_percentiles.extend(sums.saved_percentiles.into_iter().map(converted));
     }
 }
 
@@ -91,11 +100,12 @@ pub struct Merger {
     pub averages_calls: bool,
     /// A row's place is every one that a profile gives it, not just the first.
     pub joins_places: bool,
+    pub unknown_keys: UnknownKeys,
 }
 
 impl Merger {
     /// `answers` are those of the side's members, in their order.
-    pub fn side(&mut self, side: &Side, answers: Vec<Aggregate>) -> SideSums {
+    pub fn side(&mut self, side: &Side, role: Role, answers: Vec<Aggregate>) -> SideSums {
         let (sums, parts, by_run) = Default::default();
         let (mut merged, mut answers) =
             (SideSums { sums, parts, by_run, scale: Ratio::ONE }, answers.into_iter());
@@ -109,10 +119,16 @@ impl Merger {
                     if self.averages_calls { (weight, count) } else { (duration, multiple) };
                 totals.push(RunTotals::of(&answer, duration));
                 let run = (runs > 1 && run < runs).then_some(run as u32);
-                self.add(&mut merged, answer, Factors { duration, weight, count, calls }, run);
+                self.add(
+                    &mut merged,
+                    answer,
+                    Factors { duration, weight, count, calls },
+                    (role, run),
+                );
             }
             merged.parts.push(totals);
         }
+        self.mark_unknown_keys(&mut merged.sums, role);
         if self.runs_multiple > 1 {
             let Sums { rows, artifacts, .. } = &mut merged.sums;
             let round = |count: &mut i64| *count = Ratio(1, multiple.0).of(*count);
@@ -124,19 +140,47 @@ impl Merger {
         merged
     }
 
-    fn add(&mut self, side: &mut SideSums, answer: Aggregate, factors: Factors, run: Option<u32>) {
+    fn mark_unknown_keys(&mut self, sums: &mut Sums, role: Role) {
+        for (name, key) in &self.unknown_keys {
+            let unknown = (key.listed_on == Some(role.other())).then(|| self.names.intern(name));
+            let pool = self.names.intern(&key.pool);
+            sums.rows.resize_with(self.names.len(), Row::default);
+            let pool = &mut sums.rows[pool.index()];
+            (pool.is_listed, pool.is_aside) = (pool.is_listed || key.listed_on.is_some(), true);
+            if let Some(name) = unknown {
+                sums.rows[name.index()].unknown = Unknown::Everything;
+            }
+        }
+    }
+
+    /// The name of a row in the tree, and in the table.
+    fn intern(&mut self, name: &str, role: Role) -> (NameId, NameId) {
+        let unknown = self.unknown_keys.get(name);
+        let node = self.names.intern(unknown.map_or(name, |key| &key.pool));
+        let is_listed = unknown.is_some_and(|key| key.listed_on == Some(role));
+        (node, if is_listed { self.names.intern(name) } else { node })
+    }
+
+    fn add(
+        &mut self,
+        side: &mut SideSums,
+        answer: Aggregate,
+        factors: Factors,
+        (role, run): (Role, Option<u32>),
+    ) {
         let Aggregate { names, stacks, mut sums, .. } = answer;
-        let names: Vec<NameId> = names.iter().map(|name| self.names.intern(name)).collect();
+        let names: Vec<(NameId, NameId)> =
+            names.iter().map(|name| self.intern(name, role)).collect();
         let mut nodes = vec![NodeId::ROOT];
         for (node, parent, name) in stacks.tree.iter() {
             let traits = stacks.traits[node.index()];
-            nodes.push(self.stacks.child(nodes[parent.index()], names[name.index()], traits));
+            nodes.push(self.stacks.child(nodes[parent.index()], names[name.index()].0, traits));
         }
         for (&weight, node) in sums.self_weights.iter().zip(nodes) {
             side.sums.weigh(node, factors.weight.of(weight));
         }
         side.sums.rows.resize_with(self.names.len(), Row::default);
-        for (row, name) in std::mem::take(&mut sums.rows).into_iter().zip(names) {
+        for (row, (_, name)) in std::mem::take(&mut sums.rows).into_iter().zip(names) {
             if let Some(run) = run {
                 side.by_run.resize_with(self.names.len(), Vec::new);
                 add_to_run(

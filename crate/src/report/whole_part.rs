@@ -26,10 +26,10 @@ pub fn as_part_row(answer: &Aggregate, title: &str, traits: Traits) -> Aggregate
             causes.push((name.to_owned(), weight));
         }
     }
-    causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.1));
-    causes.truncate(20);
     let row = builder.row(title);
     (row[Figure::SelfWeight], row.causes) = (sums.total - sums.idle, causes);
+    row.sort_causes();
+    row.causes.truncate(20);
     (row[Figure::Total], row[Figure::NestedTotal]) = (sums.total, sums.total);
     if traits.has_calls {
         let wall = coverage.extent.map_or(0.0, |(from, to)| to - from);

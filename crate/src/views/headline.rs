@@ -5,7 +5,7 @@ use super::tables::share;
 use super::totals::totals;
 use crate::inputs::{Grouping, Side};
 use crate::profile::{counted, some_names};
-use crate::query::Figure;
+use crate::query::{Figure, Unknown};
 use crate::report::{NO_KEYS, Report, SideSums, drift, noise};
 use crate::rules::{Effect, Verb, list_rules};
 use serde::Serialize;
@@ -13,6 +13,11 @@ use std::collections::BTreeSet;
 
 pub const POOLED_REMARK: &str =
     "The cheapest keys are pooled as “other keys”. A search reaches them, and CSV has them.";
+
+const SAVED_POOL_REMARK: &str = "A saved report lists its costliest keys, and pools the rest as \
+    “other keys”. A rule or a search does not reach those.";
+const UNKNOWN_PERCENTILES_REMARK: &str = "A saved report has the percentiles of the rules, filter \
+    and files that it was saved with. Those of other sets of calls are unknown.";
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -98,6 +103,11 @@ fn remarks(report: &Report) -> Vec<String> {
         && compiler.keys_name_items
         && report.listed().all(|name| report.row(name).is_aside);
     let summary = "A summary counts a label nested in itself twice, so Time does so here.";
+    let has_unknown_percentiles = report.query.latency.is_some()
+        && report
+            .sides()
+            .flat_map(|side| &side.sums.rows)
+            .any(|row| row.unknown == Unknown::Percentiles);
     let remarks = [
         keyless_remark(report),
         report.has_runs_on_both_sides().then(|| noise::BY_RUNS.to_owned()),
@@ -108,6 +118,11 @@ fn remarks(report: &Report) -> Vec<String> {
             .base_factor
             .map(|factor| format!("The base is scaled by {factor:.4}, to the change’s total.")),
         report.sides().any(|side| side.sums.has_pooled_keys).then(|| POOLED_REMARK.to_owned()),
+        report
+            .sides()
+            .any(|side| !side.sums.saved_pools.is_empty())
+            .then(|| SAVED_POOL_REMARK.to_owned()),
+        has_unknown_percentiles.then(|| UNKNOWN_PERCENTILES_REMARK.to_owned()),
         (!report.traits().has_stacks).then(|| summary.to_owned()),
         lacks_llvm.then(|| {
             format!(
@@ -145,7 +160,10 @@ pub fn headline(report: &Report) -> Headline {
     let rules: Vec<RuleOutcome> = outcomes.collect();
     Headline {
         facts: totals(report),
-        cautions: [drift(report), uneven_range(report)].into_iter().flatten().collect(),
+        cautions: [report.estimate(), drift(report), uneven_range(report)]
+            .into_iter()
+            .flatten()
+            .collect(),
         decision: report.inputs.decision(),
         command: report.inputs.change.command.clone(),
         remarks: remarks(report),

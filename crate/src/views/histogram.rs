@@ -17,7 +17,8 @@ pub struct HistogramBar {
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Histogram {
-    pub buckets: Vec<HistogramBar>,
+    /// Absent if a saved report cannot tell.
+    pub buckets: Option<Vec<HistogramBar>>,
     pub longest: Vec<Call>,
 }
 
@@ -28,10 +29,11 @@ pub fn histogram(files: Vec<Calls>) -> Histogram {
     } else {
         Unit::count("ticks")
     };
-    let (mut counts, mut longest) = (Vec::<u64>::new(), Vec::new());
+    let (mut counts, mut longest) = (vec![0u64; Calls::BUCKETS], Vec::new());
+    let is_known = files.iter().all(|file| file.buckets.is_some());
     for (file, calls) in files.into_iter().enumerate() {
-        counts.resize(counts.len().max(calls.buckets.len()), 0);
-        counts.iter_mut().zip(calls.buckets).for_each(|(sum, count)| *sum += count);
+        let buckets = calls.buckets.unwrap_or_default();
+        counts.iter_mut().zip(buckets).for_each(|(sum, count)| *sum = count.saturating_add(*sum));
         longest.extend(calls.longest.into_iter().map(|call| Call { file, ..call }));
     }
     longest.sort_by(|a, b| {
@@ -62,5 +64,5 @@ pub fn histogram(files: Vec<Calls>) -> Histogram {
             String::new()
         },
     };
-    Histogram { buckets: (first..end).map(bucket).collect(), longest }
+    Histogram { buckets: is_known.then(|| (first..end).map(bucket).collect()), longest }
 }

@@ -9,6 +9,7 @@ mod search;
 pub mod tables;
 mod totals;
 
+pub use fact::Fact;
 pub use headline::{Headline, POOLED_REMARK, headline};
 pub use histogram::{Histogram, histogram};
 pub use overview::{Overview, overview, overview_table};

@@ -2,7 +2,7 @@
 
 use super::fact::{Fact, before_and_after, both_sides};
 use super::tables::{Cell, percent_change};
-use crate::inputs::Side;
+use crate::inputs::{Filter, Side};
 use crate::profile::{Unit, grouped};
 use crate::report::{Report, RunTotals, SideSums};
 
@@ -12,7 +12,11 @@ fn wall(side: &Side, sums: &SideSums) -> Option<f64> {
         return Some(sums.per_run(|run| run.coverage.extent.map_or(0.0, |(from, to)| to - from)));
     }
     side.build_started_us.filter(|_| side.members().all(|member| member.started_us.is_some()))?;
-    let extents = sums.parts.iter().flatten().filter_map(|run| run.coverage.extent);
+    let build = side.filter(&Filter::default());
+    let extents = sums.parts.iter().flatten().zip(side.members()).filter_map(|(run, member)| {
+        let offset = build.offset_ns(member.started_us);
+        run.coverage.extent.map(|(from, to)| (offset + from, offset + to))
+    });
     let (from, to) = extents.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
     Some(to - from)
 }

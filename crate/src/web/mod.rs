@@ -10,5 +10,6 @@ mod page_plan;
 mod planner;
 mod rules;
 mod runtime;
+mod save;
 mod store;
 mod viewer;

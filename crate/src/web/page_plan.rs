@@ -1,7 +1,7 @@
 //! The view in the page's address, and the plan for it in the form that the page reads.
 
 use super::convert::{JsResult, pack};
-use crate::inputs::{EntryId, Filter, Member, Menus, Plan, Query, Selection, Side, Tab};
+use crate::inputs::{EntryId, Filter, Member, Menus, Plan, Query, SavePlan, Selection, Side, Tab};
 use crate::profile::capitalised;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
@@ -83,6 +83,19 @@ pub struct PageMember {
     records: u64,
 }
 
+impl PageMember {
+    fn all_of(side: &Side) -> Vec<Self> {
+        let member = |(member, title): (&Member, String)| Self {
+            id: member.id,
+            title,
+            symbols: member.symbols,
+            build_started_us: side.build_started_us,
+            records: member.records,
+        };
+        side.members().zip(side.titles()).map(member).collect()
+    }
+}
+
 #[derive(Serialize, Tsify)]
 pub struct PageSides {
     base: Vec<PageMember>,
@@ -110,28 +123,20 @@ pub struct PagePlan {
     /// What one part of a build is called.
     part_label: String,
     is_timed: bool,
+    /// If the change is a saved report that lacks short spans: how long those that it has are at least.
+    least_span: Option<String>,
 }
 
 impl PagePlan {
     pub fn new(plan: Plan, selection: &Selection) -> JsResult<Self> {
-        let members = |side: &Side| {
-            let member = |(member, title): (&Member, String)| PageMember {
-                id: member.id,
-                title,
-                symbols: member.symbols,
-                build_started_us: side.build_started_us,
-                records: member.records,
-            };
-            side.members().zip(side.titles()).map(member).collect()
-        };
         let export_query = plan.export_query(selection);
         let Plan { sides, tab, query, question, unmatched, menus, .. } = plan;
         let packed = pack(&sides)?;
         let key = foldhash::quality::FixedState::default().hash_one(&packed).to_string();
         Ok(Self {
             sides: PageSides {
-                base: sides.base.as_ref().map_or(Vec::new(), members),
-                change: members(&sides.change),
+                base: sides.base.as_ref().map_or(Vec::new(), PageMember::all_of),
+                change: PageMember::all_of(&sides.change),
                 packed,
                 key,
             },
@@ -143,6 +148,31 @@ impl PagePlan {
             menus,
             part_label: capitalised(sides.traits.compiler().part),
             is_timed: sides.traits.is_timed,
+            least_span: sides.change.least_span,
+        })
+    }
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct PageSavePlan {
+    members: Vec<PageMember>,
+    /// By member: what is on screen, as it is asked for that.
+    views: Vec<Query>,
+    file_stem: String,
+    /// For the viewer.
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array")]
+    packed: Vec<u8>,
+}
+
+impl PageSavePlan {
+    pub fn new(plan: SavePlan) -> JsResult<Self> {
+        Ok(Self {
+            members: plan.sides.iter().flat_map(PageMember::all_of).collect(),
+            file_stem: plan.file_stem(),
+            packed: pack(&plan)?,
+            views: plan.members.into_iter().map(|member| member.view).collect(),
         })
     }
 }

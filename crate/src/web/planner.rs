@@ -1,10 +1,11 @@
 use super::convert::{JsResult, all_from_js, pack, to_js};
-use super::page_plan::{PagePlan, Wanted};
+use super::page_plan::{PagePlan, PageSavePlan, Wanted};
 use crate::error::{Error, ErrorKind};
 use crate::import::{Content, Entry};
 use crate::inputs::{
     EntryId, Inputs, LinkedFiles, Listing, Missing, OpenedFile, Opening, Role, Selection, describe,
 };
+use crate::profile::SavedView;
 use js_sys::Uint8Array;
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
@@ -141,5 +142,16 @@ impl Planner {
     pub fn plan(&self, wanted: Ts<Wanted>) -> JsResult<Option<Ts<PagePlan>>> {
         let selection = Selection::from(wanted.to_rust()?);
         self.0.plan(&selection).map(|plan| to_js(PagePlan::new(plan, &selection)?)).transpose()
+    }
+
+    /// `view` is all of the address that does not name files, of which `wanted` is a part.
+    #[wasm_bindgen(js_name = savePlan)]
+    pub fn save_plan(
+        &self,
+        wanted: Ts<Wanted>,
+        view: Ts<SavedView>,
+    ) -> JsResult<Option<Ts<PageSavePlan>>> {
+        let plan = self.0.save_plan(&wanted.to_rust()?.into(), view.to_rust()?);
+        plan.map(|plan| to_js(PageSavePlan::new(plan)?)).transpose()
     }
 }

@@ -1,9 +1,9 @@
 use super::blob::{FileSource, written};
 use super::convert::{JsResult, all_from_js, pack, to_js};
 use crate::error::Result;
-use crate::export::{chrome, raw};
+use crate::export::{chrome, raw, saved};
 use crate::import::{Content, Entry, HEAD_BYTES, ImportOptions, Input, Opened, Stream};
-use crate::inputs::{EntryId, Filter, Query, describe, importer};
+use crate::inputs::{EntryId, Filter, Grouping, Query, describe, importer};
 use crate::query::{CallPosition, KeySums, LoadedProfile};
 use crate::views::Search;
 use crate::views::charts::{Boxes, Lane, TimelineChart, Tip, Viewport};
@@ -261,6 +261,35 @@ impl ProfileStore {
         let blob = written(|out| chrome::write(&filtered, &process, out));
         filtered.end_pass();
         blob
+    }
+
+    /// The first half of saving. The keys that the view searches for or has `selected` are kept.
+    pub fn survey(
+        &mut self,
+        id: Ts<EntryId>,
+        view: Ts<Query>,
+        selected: &str,
+    ) -> JsResult<Vec<u8>> {
+        let view = view.to_rust()?;
+        let search = Search::parse(&view.key_search).ok().flatten();
+        let is_sought =
+            |name: &str| name == selected || search.as_ref().is_some_and(|it| it.matches(name));
+        let is_asked = view.grouping == Grouping::Key && (search.is_some() || !selected.is_empty());
+        pack(&self.stored(id)?.profile.survey(&view, is_asked.then_some(&is_sought))?)
+    }
+
+    /// The second half, once the viewer has chosen the `detail`.
+    #[wasm_bindgen(js_name = savePiece)]
+    pub fn save_piece(
+        &mut self,
+        id: Ts<EntryId>,
+        view: Ts<Query>,
+        detail: &[u8],
+        symbols: Option<Vec<u8>>,
+    ) -> JsResult<Vec<u8>> {
+        let symbols = symbols.map(|bytes| postcard::from_bytes(&bytes)).transpose()?;
+        let (profile, detail) = (&mut self.stored(id)?.profile, postcard::from_bytes(detail)?);
+        pack(&saved::piece(profile, &view.to_rust()?, &detail, symbols.as_ref())?)
     }
 
     /// Its notices are those that the file already shows.

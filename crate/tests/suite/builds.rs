@@ -1,4 +1,4 @@
-use crate::generate::one_query;
+use crate::generate::{METADATA, Writer, one_query};
 use crate::support::*;
 
 #[test]
@@ -115,4 +115,21 @@ fn a_real_change_is_above_the_noise() {
     let [base, change] = ["a", "b"].map(|side| folder.path().join(side).display().to_string());
     let diff = run(&["diff", &base, &change, "--format", "json"]).says("standard errors").rows();
     assert_eq!(diff.row("analysis")["above_noise"], "yes");
+}
+
+#[test]
+fn the_wall_time_of_a_build_runs_from_its_first_start_to_its_last_end() {
+    let compilation = |name: &str, start_ns: u64| {
+        let metadata = METADATA.replace("kiln", name).replace("1000000000", &start_ns.to_string());
+        let mut writer = Writer::new(&metadata);
+        let id = writer.id("analysis", None);
+        writer.interval("Query", id, 1, 0, 2_000_000);
+        writer.finish()
+    };
+    let (first, second) = (compilation("a", 1_000_000_000), compilation("b", 1_005_000_000));
+    let (_folder, at) = folder(&[("a", &first), ("b", &second)]);
+    for flags in [&[][..], &["--from", "0ms"]] {
+        let text = run(&[&["summarize", &at], flags].concat()).ok();
+        assert!(text.contains("Wall time: 7.00 ms"), "{text}");
+    }
 }

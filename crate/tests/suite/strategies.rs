@@ -17,6 +17,16 @@ pub struct Call {
 }
 
 pub fn calls() -> impl Strategy<Value = Vec<(u32, Call)>> {
+    calls_of(
+        &["typeck", "mir_built", "analysis", "finish_ongoing_codegen", "naïve", "a\x07b"],
+        &[None, Some("kiln::a"), Some("kiln::b::{{closure}}")],
+    )
+}
+
+pub fn calls_of(
+    labels: &'static [&'static str],
+    keys: &'static [Option<&'static str>],
+) -> impl Strategy<Value = Vec<(u32, Call)>> {
     let kinds = &[
         "Query",
         "GenericActivity",
@@ -25,9 +35,6 @@ pub fn calls() -> impl Strategy<Value = Vec<(u32, Call)>> {
         "IncrementalResultHashing",
         "LLVM Pass",
     ][..];
-    let labels =
-        &["typeck", "mir_built", "analysis", "finish_ongoing_codegen", "naïve", "a\x07b"][..];
-    let keys = &[None, Some("kiln::a"), Some("kiln::b::{{closure}}")][..];
     let gap = || prop_oneof![Just(0u64), 1..50u64, Just(1 << 33)];
     let fields = (
         prop::sample::select(kinds),

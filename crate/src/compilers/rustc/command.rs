@@ -96,7 +96,7 @@ impl<'a> Command<'a> {
                 "-Cincremental" => flag.to_owned(),
                 "--extern" | "--emit" => format!("{flag}={}", value.split('=').next()?),
                 // cargo gives a workspace's sources from its root, and these folders do tell crates apart.
-                _ if !flag.starts_with(['-', '/']) && !flag.contains(':') => argument,
+                _ if !flag.starts_with(['-', '/', '~']) && !flag.contains(':') => argument,
                 _ if !flag.starts_with('-') => file_name(&argument).to_owned(),
                 _ => format!("{flag}={}", file_name(value)),
             })
@@ -157,6 +157,24 @@ impl<'a> Command<'a> {
     }
 }
 
+/// `--env-set NAME=value` becomes `--env-set NAME=…`.
+pub fn without_environment(line: &str) -> String {
+    let without_value =
+        |(position, rest): (usize, &str)| match rest.get(1..).and_then(|it| it.find('=')) {
+            // The line has no quotes, so a value ends only at the next flag or source file.
+            Some(at) if position > 0 => {
+                let words = rest[at + 1..].split_inclusive(' ').enumerate();
+                let is_value = |(at, word): &(usize, &str)| {
+                    *at == 0 || !word.starts_with('-') && !word.trim_end().ends_with(".rs")
+                };
+                let length: usize = words.take_while(is_value).map(|it| it.1.len()).sum();
+                format!("{}=… {}", &rest[..=at], &rest[at + 1 + length..])
+            }
+            _ => rest.to_owned(),
+        };
+    line.split("--env-set").enumerate().map(without_value).collect::<Vec<_>>().join("--env-set")
+}
+
 fn without_version(package: &str) -> &str {
     let is_version = |at: &usize| {
         package[at + 1..].starts_with(|c: char| c.is_ascii_digit())
@@ -172,6 +190,13 @@ fn without_version(package: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_values_of_variables_are_left_out() {
+        let line = "rustc --env-set KEY=a b=c -O --env-set=X= src/lib.rs --cfg a=b";
+        let expected = "rustc --env-set KEY=… -O --env-set=X=… src/lib.rs --cfg a=b";
+        assert_eq!(without_environment(line), expected);
+    }
 
     const CARGO: &str = "/home/a/rustc --crate-name app --edition=2021 app/src/lib.rs \
         --error-format=json --json=diagnostic-short --diagnostic-width=80 --crate-type lib \

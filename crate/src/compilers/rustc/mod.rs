@@ -28,6 +28,7 @@ impl Compiler for Rustc {
             keys_name_functions: true,
             frames_are_functions: false,
             folded_root: Some("rustc"),
+            subject_label: None,
             key_advice: "Record with `-Zself-profile-events=default,args,llvm`.",
         }
     }
@@ -45,6 +46,10 @@ impl Compiler for Rustc {
                 || frames.names.find("codegen_copy_artifacts_from_incr_cache").is_some(),
             ..command.map(|command| command.compilation()).unwrap_or_default()
         })
+    }
+
+    fn without_environment(&self, command: &str) -> String {
+        command::without_environment(command)
     }
 
     fn phases(&self, stacks: &Stacks, trace: &Trace) -> Option<Phases> {

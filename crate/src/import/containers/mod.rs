@@ -3,6 +3,7 @@
 mod archives;
 mod budget;
 mod gzip;
+pub mod page;
 mod plain_text;
 mod unpack;
 mod unpacked;

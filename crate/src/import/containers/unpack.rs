@@ -1,6 +1,7 @@
 use super::archives::Archive;
 use super::budget::{Budget, Counting, Ending, Salvage};
 use super::gzip::GzipMembers;
+use super::page;
 use super::plain_text::{self, PlainText};
 use super::unpacked::Unpacked;
 use super::zstd::ZstdFrames;
@@ -28,6 +29,8 @@ pub enum Container {
     Bzip2,
     Zip,
     Tar,
+    /// The page, with a saved report inside.
+    Page,
     /// Text that starts with a byte order mark.
     MarkedText,
     /// Text with colour codes, or whose lines end in carriage returns.
@@ -44,6 +47,7 @@ impl Container {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
             _ if head.get(257..262) == Some(b"ustar") && head[..257].contains(&0) => Self::Tar,
             [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::MarkedText,
+            _ if page::is_page(head) => Self::Page,
             _ if plain_text::is_needed(head) => Self::TerminalText,
             _ => return None,
         })
@@ -126,6 +130,9 @@ impl Unpacker<'_, '_> {
                 &mut PlainText::new(&head, BufReader::with_capacity(1 << 18, reader)),
                 None,
             ),
+            Some(Container::Page) => {
+                self.layer(name, &mut &page::data_of(&read_whole(reader)?)?[..], None)
+            }
             Some(Container::Tar) => {
                 let reading =
                     archive.read_tar(reader, &mut |path, file| self.layer(path, file, None));

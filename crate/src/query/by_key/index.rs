@@ -2,7 +2,7 @@
 //! cut to their point, so each has to be read. That is done once, and when it is first needed.
 
 use crate::error::Result;
-use crate::profile::{FrameId, Id, KeyId, NameId, Names, pair};
+use crate::profile::{FrameId, Id, KeyId, NameId, Names, POOLED_KEYS, Span, pair};
 use crate::query::filtered_profile::FilteredProfile;
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub(super) struct Unread {
 #[derive(Default)]
 pub struct KeyIndex {
     whole_keys: bool,
-    pub(super) texts: Arc<Names>,
+    pub(crate) texts: Arc<Names>,
     /// By row: its text, and a key that reads so.
     pub(super) rows: Vec<(NameId, KeyId)>,
     /// By frame and text.
@@ -46,6 +46,28 @@ impl KeyIndex {
         Some(self.row_of_span[span as usize]).filter(|&row| row != UNREAD)
     }
 
+    /// The text of a span's key, if it has one that has been read.
+    #[inline]
+    pub(crate) fn text(&self, span: usize) -> Option<NameId> {
+        self.row(span as u32).map(|row| self.rows[row as usize].0)
+    }
+
+    /// Reads the keys of all spans.
+    pub(crate) fn read_all(&mut self, filtered: &FilteredProfile, whole_keys: bool) -> Result<()> {
+        self.prepare(filtered, whole_keys);
+        let (mut unread, mut first) = (Vec::new(), 0);
+        for chunk in filtered.all_threads().iter().flat_map(|thread| thread.spans.chunks()) {
+            for (span, Span { key, node, .. }) in (first..).zip(chunk.iter()) {
+                if !key.is_none() && self.row(span).is_none() {
+                    unread.push(Unread { key, frame: filtered.recorded.tree.label(node), span });
+                }
+            }
+            first += chunk.iter().len() as u32;
+        }
+        self.queue(unread);
+        self.read(filtered, usize::MAX)
+    }
+
     pub(super) fn queue(&mut self, unread: Vec<Unread>) {
         // In the order of the file, which is then read once.
         self.queued = unread;
@@ -68,10 +90,12 @@ impl KeyIndex {
 
     #[inline(never)]
     fn read_key(&mut self, filtered: &FilteredProfile, spans: &[Unread]) -> Result<()> {
-        let (compiler, key) = (filtered.compiler(), spans[0].key);
-        let text = filtered.key_text(key)?;
-        let text =
-            if self.whole_keys { compiler.whole_key(&text) } else { compiler.short_key(&text) };
+        let key = spans[0].key;
+        let text = match filtered.profile.condensed() {
+            // A key of one form stands for several of the other.
+            Some(it) if it.keys.are_whole != self.whole_keys => POOLED_KEYS.to_owned(),
+            _ => filtered.spelled_key(key, self.whole_keys)?,
+        };
         let text = Arc::make_mut(&mut self.texts).intern(&text);
         let mut recent = (FrameId::NONE, UNREAD);
         for &Unread { frame, span, .. } in spans {

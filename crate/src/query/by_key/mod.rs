@@ -7,5 +7,5 @@ mod scope;
 mod sums;
 
 pub use index::KeyIndex;
-pub use rows::{ChosenKeys, KeyWeight, KeyWeights, POOLED_KEYS};
+pub use rows::{ChosenKeys, KeyWeight, KeyWeights, NO_KEY};
 pub use sums::KeySums;

@@ -2,7 +2,7 @@
 
 use super::sums::{KeySum, KeySums, UNUSED};
 use crate::error::Result;
-use crate::profile::{BETWEEN_EVENTS, Id, NameId, Unit};
+use crate::profile::{BETWEEN_EVENTS, Id, NameId, POOLED_KEYS, Unit};
 use crate::query::aggregate::{Aggregate, AggregateBuilder, Figure};
 use crate::query::filtered_profile::FilteredProfile;
 use crate::query::split::with_key;
@@ -11,8 +11,8 @@ use foldhash::quality::FixedState;
 use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
 
-/// The key of the row that holds all of a name's keys that were not chosen.
-pub const POOLED_KEYS: &str = "other keys";
+/// The row for the calls without a key, where all rows are of one name.
+pub const NO_KEY: &str = "(no key)";
 
 /// How many of the costliest rows carry their whole key.
 const DETAILED: usize = 200;
@@ -51,7 +51,7 @@ impl KeySums {
 
     fn row_name(&self, name: NameId, key: &str) -> String {
         match (self.is_bare, key) {
-            (true, "") => "(no key)".to_owned(),
+            (true, "") => NO_KEY.to_owned(),
             (true, key) => key.to_owned(),
             (false, key) => with_key(&self.names[name], key),
         }
@@ -66,9 +66,17 @@ impl KeySums {
                 .is_some_and(|test| test(&self.row_name(sum.name, &self.texts[sum.text]))),
         };
         let mut keys = Vec::with_capacity(self.sums.len());
-        keys.extend(self.sums.iter().filter(|sum| self.has_key(sum)).map(weight));
+        let is_listable = |sum: &&KeySum| self.has_key(sum) && Some(sum.text) != self.pooled;
+        keys.extend(self.sums.iter().filter(is_listable).map(weight));
         keys.sort_unstable_by_key(|key| key.digest);
         KeyWeights { unit: self.rest.unit.clone(), total: self.rest.sums.total, keys }
+    }
+
+    /// Calls `found` with the name, the key, the self weight and the longest call of each row with a key.
+    pub(crate) fn each_keyed(&self, mut found: impl FnMut(&str, NameId, u64, u64)) {
+        for sum in self.sums.iter().filter(|sum| self.has_key(sum)) {
+            found(&self.names[sum.name], sum.text, sum.self_weight as u64, sum.longest);
+        }
     }
 
     fn add(&self, builder: &mut AggregateBuilder, sum: &KeySum, key: &str) -> NameId {
@@ -94,12 +102,18 @@ impl KeySums {
         profile: Option<&FilteredProfile>,
     ) -> Result<Aggregate> {
         let mut builder = AggregateBuilder::with_totals_of(&self.rest);
+        builder.sums.saved_pools.clone_from(&self.rest.sums.saved_pools);
+        let is_listed = |sum: &KeySum| {
+            Some(sum.text) != self.pooled
+                && chosen.is_none_or(|it| it.0.contains(&self.digest(sum)))
+        };
         let (mut pools, mut listed) = (vec![UNUSED; self.names.len()], Vec::new());
         for sum in &self.sums {
-            if !self.has_key(sum) || chosen.is_none_or(|it| it.0.contains(&self.digest(sum))) {
+            if !self.has_key(sum) || is_listed(sum) {
                 let row = self.add(&mut builder, sum, &self.texts[sum.text]);
                 listed.extend(profile.map(|_| (sum, row)));
             } else {
+                builder.sums.has_pooled_keys |= Some(sum.text) != self.pooled;
                 let pool = &mut pools[sum.name.index()];
                 (pool.name, pool.longest) = (sum.name, pool.longest.max(sum.longest));
                 (pool.self_weight, pool.calls) =
@@ -108,12 +122,12 @@ impl KeySums {
         }
         for pool in pools.iter().filter(|pool| !pool.name.is_none()) {
             let row = self.add(&mut builder, pool, POOLED_KEYS);
-            (builder.sums.rows[row.index()].is_aside, builder.sums.has_pooled_keys) = (true, true);
+            builder.sums.rows[row.index()].is_aside = true;
         }
         if let Some(filtered) = profile {
             listed.sort_by_cached_key(|(sum, _)| std::cmp::Reverse(sum.self_weight));
             for (sum, row) in listed.into_iter().take(DETAILED).rev() {
-                let whole = filtered.compiler().whole_key(&filtered.key_text(sum.key)?);
+                let whole = filtered.spelled_key(sum.key, true)?;
                 if whole != self.texts[sum.text] {
                     builder.sums.rows[row.index()].detail = whole;
                 }

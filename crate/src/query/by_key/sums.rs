@@ -4,7 +4,7 @@ use super::index::{KeyIndex, Unread};
 use super::scope::{OwnerScope, node_scopes};
 use crate::error::Result;
 use crate::inputs::{Grouping, Query, Within};
-use crate::profile::{FrameId, Id, KeyId, NameId, Names};
+use crate::profile::{CallSum, FrameId, Id, KeyId, NameId, Names, POOLED_KEYS};
 use crate::query::aggregate::Aggregate;
 use crate::query::filtered_profile::FilteredProfile;
 use crate::query::owners::Owners;
@@ -38,6 +38,8 @@ pub struct KeySums {
     pub(super) names: Names,
     pub(super) texts: Arc<Names>,
     pub(super) sums: Vec<KeySum>,
+    /// The text of the keys that a saved report has pooled.
+    pub(super) pooled: Option<NameId>,
     pub(super) has_stacks: bool,
     /// All are under one name, which need not be repeated.
     pub(super) is_bare: bool,
@@ -97,11 +99,12 @@ fn charge(
             0
         };
         sums[caller.position as usize].self_weight -= visit.weight;
-        let (sum, call) = (&mut sums[position as usize], visit.call.filter(|_| is_call));
+        let (sum, calls) =
+            (&mut sums[position as usize], if is_call { visit.calls } else { CallSum::default() });
         sum.name = name;
         sum.self_weight += visit.weight;
-        sum.calls += u32::from(call.is_some());
-        sum.longest = sum.longest.max(call.unwrap_or(0));
+        sum.calls += calls.count;
+        sum.longest = sum.longest.max(calls.longest);
         Ok(Open { name, span, owner, position })
     })?;
     Ok((sums, unread))
@@ -151,13 +154,20 @@ impl KeySums {
         if within.is_none() {
             rest.between_events(filtered.between_events(), false);
         }
+        let names = filtered.ruled.stacks.frames.names.clone();
+        let is_bare = within.is_some_and(|within| within.grouping == Grouping::Name);
+        let pooled = filtered.profile.condensed().and_then(|_| index.texts.find(POOLED_KEYS));
+        let pools = sums.iter().filter(|sum| Some(sum.text) == pooled);
+        let pools = pools.map(|sum| if is_bare { "" } else { &names[sum.name] }.to_owned());
+        rest.sums.saved_pools.extend(filtered.saved_pool(pools.collect(), query.whole_keys));
         Ok(Self {
             rest: rest.finish(),
-            names: filtered.ruled.stacks.frames.names.clone(),
+            names,
+            pooled,
             texts: index.texts.clone(),
             sums,
             has_stacks: query.stacks,
-            is_bare: within.is_some_and(|within| within.grouping == Grouping::Name),
+            is_bare,
         })
     }
 }

@@ -110,7 +110,7 @@ impl TimelineChart {
         let position = CallPosition::of(filtered, thread, piece.node, piece.start, piece.end);
         let trace = filtered.profile.trace();
         let unit = trace.map_or(Unit::nanoseconds(), |trace| trace.unit.clone());
-        let key = filtered.compiler().short_key(&filtered.key_text(piece.key)?);
+        let key = filtered.spelled_key(piece.key, false)?;
         let step = (position.to - position.from) / 100.0;
         let facts = [
             ("Key", shorten(&key, 400).into_owned()),

@@ -34,9 +34,13 @@ pub fn causes(row: &Row) -> String {
     large.map(|(cause, share)| format!("{cause} {share:.0}%")).collect::<Vec<_>>().join(", ")
 }
 
-/// `New` or `Gone`, if the row is.
-fn one_sided(report: &Report, name: NameId) -> Option<Cell> {
-    report.only_side(name).map(|side| if side == Role::Base { Cell::Gone } else { Cell::New })
+/// What stands in place of a percentage, if the sides have no two figures to compare.
+fn status(report: &Report, name: NameId, figure: Figure) -> Option<Cell> {
+    match report.only_side(name) {
+        Some(Role::Base) => Some(Cell::Gone),
+        Some(Role::Change) => Some(Cell::New),
+        None => report.is_unknown(name, figure).then_some(Cell::Unknown),
+    }
 }
 
 /// A table with the names of these rows, and no figures yet.
@@ -75,14 +79,20 @@ impl TableBuilder<'_> {
         let cell =
             |value| if figure.is_weight() { Cell::Weight(value) } else { Cell::Count(value) };
         let values = |side: &SideSums| {
-            names.iter().map(|&name| cell(side.row(name)[figure])).collect::<Vec<_>>().into_iter()
+            let rows = names.iter().map(|&name| side.row(name));
+            let cells = rows
+                .map(|row| if row.is_unknown(figure) { Cell::Unknown } else { cell(row[figure]) });
+            cells.collect::<Vec<_>>().into_iter()
         };
         let Some(base) = &report.base else {
             self.table.add(id, title, help, values(&report.change)).is_optional = true;
             self.table.columns[first].has_bar = figure == Figure::Sum;
             return &mut self.table.columns[first];
         };
-        let changes = names.iter().map(|&name| cell(report.difference(name, figure)));
+        let changes = names.iter().map(|&name| match report.is_unknown(name, figure) {
+            true => Cell::Unknown,
+            false => cell(report.difference(name, figure)),
+        });
         // The columns that follow say which figure they belong to, without its unit.
         let unit = if report.unit.is_time() { "time" } else { &report.unit.name };
         let subject = title.strip_suffix(unit).unwrap_or(title).trim_end();
@@ -91,7 +101,7 @@ impl TableBuilder<'_> {
             (true, matches!(figure, Figure::SelfWeight | Figure::Sum));
         if detail != Detail::Change {
             let percent = |&name: &NameId| {
-                one_sided(report, name).unwrap_or_else(|| {
+                status(report, name, figure).unwrap_or_else(|| {
                     percent_change(base.row(name)[figure], report.change.row(name)[figure])
                 })
             };
@@ -168,13 +178,14 @@ impl TableBuilder<'_> {
         if report.base.is_none() {
             return;
         }
-        let status = |&name: &NameId| {
+        let word = |&name: &NameId| {
             Cell::Text(
-                one_sided(report, name).map_or(String::new(), |it| it.text(&report.unit, false)),
+                status(report, name, Figure::SelfWeight)
+                    .map_or(String::new(), |it| it.text(&report.unit, false)),
             )
         };
         self.table
-            .add("status", "Status", PERCENT_HELP, self.names.iter().map(status))
+            .add("status", "Status", PERCENT_HELP, self.names.iter().map(word))
             .is_for_programs = true;
         if report.has_runs_on_both_sides() || report.sampling.is_some() {
             let verdict = |&name: &NameId| {

@@ -13,6 +13,8 @@ pub enum Cell {
     /// In place of a percentage, for a row that is on one side only.
     New,
     Gone,
+    /// A saved report cannot tell.
+    Unknown,
 }
 
 /// `part` as a percentage of `whole`, and 0 of nothing.
@@ -45,6 +47,7 @@ impl Cell {
             Self::Percent(percent) => format!("{percent:.2}%"),
             Self::New => "new".to_owned(),
             Self::Gone => "gone".to_owned(),
+            Self::Unknown => "unknown".to_owned(),
         };
         let is_gain = is_signed && *self != Self::New && self.number() > 0.0;
         if is_gain { format!("+{text}") } else { text }
@@ -67,7 +70,7 @@ impl Cell {
             Self::Percent(percent) => *percent,
             Self::New => f64::MAX,
             Self::Gone => -100.0,
-            Self::Empty | Self::Text(_) => 0.0,
+            Self::Empty | Self::Text(_) | Self::Unknown => 0.0,
         }
     }
 
@@ -76,7 +79,8 @@ impl Cell {
     }
 
     pub fn is_nothing(&self) -> bool {
-        self.as_text().is_empty()
+        *self != Self::Unknown
+            && self.as_text().is_empty()
             && (self.number() == 0.0 || matches!(self, Self::New | Self::Gone))
     }
 

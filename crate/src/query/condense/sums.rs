@@ -1,0 +1,164 @@
+//! Adds up the spans of a thread that have one stack, and the same keys along it.
+
+use super::kept_keys::KeyMerger;
+use crate::compilers::KeyRole;
+use crate::error::Result;
+use crate::inputs::Grouping;
+use crate::profile::*;
+use crate::query::by_owner::is_hint;
+use crate::query::filtered_profile::FilteredProfile;
+use crate::query::loaded_profile::Cache;
+use crate::query::owners::Roles;
+use crate::query::walk::walk;
+use foldhash::HashMap;
+
+const NO_SUM: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Sum {
+    parent: u32,
+    node: NodeId,
+    key: KeyId,
+    /// Sums keep the order of their first spans.
+    rank: u32,
+    duration: u64,
+    calls: CallSum,
+}
+
+/// The first are the roots of the threads.
+struct SumTree {
+    sums: Vec<Sum>,
+    by_place: HashMap<(u32, u64), u32>,
+    /// By node: the parent and the key that it had last, and their sum.
+    recent: Vec<(u32, KeyId, u32)>,
+}
+
+impl SumTree {
+    fn add(&mut self, parent: u32, node: NodeId, key: KeyId) -> u32 {
+        self.sums.push(Sum { parent, node, key, rank: 0, duration: 0, calls: CallSum::default() });
+        self.sums.len() as u32 - 1
+    }
+
+    #[inline]
+    fn find(&mut self, parent: u32, node: NodeId, key: KeyId) -> u32 {
+        match self.recent[node.index()] {
+            (recent_parent, recent_key, sum) if (recent_parent, recent_key) == (parent, key) => sum,
+            _ => self.look_up(parent, node, key),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, parent: u32, node: NodeId, key: KeyId) -> u32 {
+        let next = self.sums.len() as u32;
+        let sum = *self.by_place.entry((parent, pair(node, key))).or_insert(next);
+        if sum == next {
+            self.add(parent, node, key);
+        }
+        self.recent[node.index()] = (parent, key, sum);
+        sum
+    }
+
+    /// Gives the threads their sums as spans, children first.
+    fn fill(self, threads: &mut [Thread]) {
+        let mut children: Vec<Vec<u64>> = vec![Vec::new(); self.sums.len()];
+        for (position, sum) in (0..).zip(&self.sums).skip(threads.len()) {
+            children[sum.parent as usize].push(u64::from(sum.rank) << 32 | position);
+        }
+        for (root, thread) in threads.iter_mut().enumerate() {
+            let (mut pending, mut callers_first) = (vec![root], Vec::new());
+            while let Some(sum) = pending.pop() {
+                callers_first.push(sum);
+                children[sum].sort_unstable();
+                pending.extend(children[sum].iter().map(|&child| child as u32 as usize));
+            }
+            for Sum { node, key, duration, calls, .. } in
+                callers_first[1..].iter().rev().map(|&at| self.sums[at])
+            {
+                thread.spans.push(Span { start: 0, end: duration, node, key });
+                thread.calls.push(calls);
+            }
+        }
+    }
+}
+
+pub struct Summed {
+    pub sums: Vec<Thread>,
+    pub long_spans: Vec<Thread>,
+    /// No pooled key took longer in all.
+    pub most_pooled: u64,
+}
+
+/// `filtered` has no rules and all threads, and its keys are in the cache's index.
+pub fn sum(
+    filtered: &FilteredProfile,
+    Cache { owners, key_index, .. }: &mut Cache,
+    keys: &mut KeyMerger,
+    least_duration: u64,
+) -> Result<Summed> {
+    let (threads, roles) = (filtered.all_threads(), Roles::new(filtered, Grouping::Item));
+    let [mut summed, mut long_spans] =
+        [(); 2].map(|()| Vec::from_iter(threads.iter().map(Thread::emptied)));
+    let recent = vec![(NO_SUM, KeyId::NONE, NO_SUM); filtered.source.tree.size()];
+    let mut tree = SumTree { sums: Vec::new(), by_place: HashMap::default(), recent };
+    for _ in threads {
+        tree.add(NO_SUM, NodeId::ROOT, KeyId::NONE);
+    }
+    let (mut long, mut by_text) = (Vec::new(), vec![0u64; key_index.texts.len()]);
+    // By source item: the first of its hints, if that is pooled.
+    let mut hints = HashMap::<NameId, Option<Sum>>::default();
+    let (mut thread, mut first) = (0, 0);
+    let describe = |node| (node, roles.of(node), is_hint(filtered, node));
+    walk(filtered, describe, (NO_SUM, NameId::NONE), |visit, (parent, item)| {
+        while visit.position >= first + threads[thread].spans.len() {
+            (first, thread) = (first + threads[thread].spans.len(), thread + 1);
+        }
+        let ((node, role, is_hint), weight) = (visit.node, visit.weight as u64);
+        let text = if visit.key.is_none() { None } else { key_index.text(visit.position) };
+        let (key, item) = match text {
+            Some(text) => {
+                by_text[text.index()] += weight;
+                keys.merge((filtered, owners), (visit.key, text, role), item)?
+            }
+            None => (KeyId::NONE, item),
+        };
+        let (index, parent) =
+            (visit.position - first, if parent == NO_SUM { thread as u32 } else { parent });
+        let from_end = threads[thread].spans.len() - index;
+        let is_unfinished = from_end <= threads[thread].unfinished;
+        // The last span tells what a thread was for, and a macro's costliest use is shown.
+        let stands_alone = is_unfinished || from_end == 1 || role == KeyRole::Macro;
+        let at =
+            if stands_alone { tree.add(parent, node, key) } else { tree.find(parent, node, key) };
+        let sum = &mut tree.sums[at as usize];
+        (sum.rank, sum.duration) = (2 * index as u32 + 1, sum.duration + weight);
+        sum.calls.add(visit.calls);
+        if is_hint {
+            let hint = Sum { key: visit.key, rank: sum.rank - 1, ..*sum };
+            hints.insert(item, text.filter(|&text| !keys.is_listed(text)).map(|_| hint));
+        }
+        summed[thread].unfinished += usize::from(is_unfinished);
+        if weight >= least_duration {
+            long.push((thread, Span { key, ..filtered.span(thread, index) }));
+            long_spans[thread].unfinished += usize::from(is_unfinished);
+        }
+        Ok((at, item))
+    })?;
+
+    // A sum of no calls carries the hint's key.
+    let mut hints: Vec<_> =
+        hints.into_iter().filter_map(|(item, hint)| Some((item, hint?))).collect();
+    hints.sort_by_cached_key(|(_, hint)| hint.key.0);
+    for (item, Sum { parent, node, key, rank, .. }) in hints {
+        let (compiler, name) = (filtered.compiler(), &owners.names[item]);
+        if compiler.hinting_item(name) == Some(name)
+            && compiler.read_hint(&filtered.key_text(key)?).is_some()
+        {
+            let at = tree.add(parent, node, keys.keep(key));
+            tree.sums[at as usize].rank = rank;
+        }
+    }
+    tree.fill(&mut summed);
+    long.into_iter().rev().for_each(|(thread, span)| long_spans[thread].spans.push(span));
+    let pooled = (0..).zip(by_text).filter(|&(text, _)| !keys.is_listed(NameId(text)));
+    Ok(Summed { sums: summed, long_spans, most_pooled: pooled.map(|it| it.1).max().unwrap_or(0) })
+}

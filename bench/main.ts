@@ -6,6 +6,7 @@ import { actions, start } from "./actions.ts";
 import { commands } from "./commands.ts";
 import { frames } from "./frames.ts";
 import { loads } from "./loads.ts";
+import { saved } from "./saved.ts";
 import { endurance, scale } from "./scale.ts";
 
 const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = {
@@ -14,10 +15,11 @@ const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = 
   actions,
   commands: (_, wanted) => commands(wanted),
   frames,
+  saved,
   scale,
   endurance,
 };
-const [names = "start,loads,actions,commands,frames", pattern = ""] = process.argv.slice(2);
+const [names = "start,loads,actions,commands,frames,saved", pattern = ""] = process.argv.slice(2);
 
 run("cargo", ["build", "-q", "--release", "--bins", "--examples"]);
 const browser = await launch();

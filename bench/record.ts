@@ -25,16 +25,18 @@ export function recipe(name: string, make: (path: string) => void): () => string
   };
 }
 
-/** A fresh package that depends on `syn` and `regex`. */
-function cargoProject(): string {
+const LIBRARIES = `regex = "1"
+syn = { version = "2", features = ["full", "extra-traits", "visit", "visit-mut", "fold"] }`;
+
+/** A fresh package with no code of its own. */
+function cargoProject(dependencies = LIBRARIES): string {
   const folder = join(scratch, "project");
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(join(folder, "src"), { recursive: true });
   fs.writeFileSync(join(folder, "src/lib.rs"), "");
   fs.writeFileSync(
     join(folder, "Cargo.toml"),
-    `[package]\nname = "subject"\nedition = "2021"\n[workspace]\n[dependencies]\nregex = "1"
-syn = { version = "2", features = ["full", "extra-traits", "visit", "visit-mut", "fold"] }\n`,
+    `[package]\nname = "subject"\nedition = "2021"\n[workspace]\n[dependencies]\n${dependencies}\n`,
   );
   return folder;
 }
@@ -55,6 +57,24 @@ export function crateOf(build: string, crate: string): string {
 
 export const defaultBuild = selfProfiles("build-default", "default", "");
 export const keyedBuild = selfProfiles("build-keys", "default,args,llvm", "--release");
+
+/** What a web service depends on. Three crates stand for its own, and have keys; the rest have only their phases. */
+export const serviceBuild = recipe("build-service", (path) => {
+  const project = cargoProject(`axum = "0.8"
+clap = { version = "4", features = ["derive"] }
+serde = { version = "1", features = ["derive"] }
+tokio = { version = "1", features = ["full"] }
+tracing = "0.1"`);
+  const wrapper = `#!/bin/sh
+case $CARGO_CRATE_NAME in
+  "") exec "$@" ;;
+  axum_core | clap_builder | serde_json) events=default,args,llvm ;;
+  *) events=generic-activity,artifact-sizes ;;
+esac
+exec "$@" -Zself-profile=${path} -Zself-profile-events=$events\n`;
+  fs.writeFileSync(join(project, "wrapper"), wrapper, { mode: 0o755 });
+  shell("RUSTC_WRAPPER=$PWD/wrapper cargo +nightly build -q", project);
+});
 
 function perfScript(path: string, command: string, cwd: string, flags = ""): void {
   shell(`perf record ${flags} -q -g -e cpu-clock -F 9000 -o perf.data -- ${command}`, cwd);

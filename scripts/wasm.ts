@@ -18,7 +18,7 @@ export function buildWasm(profile: "wasm" | "wasm-quick"): void {
   const flags = JSON.stringify([`--remap-path-prefix=${home}=cargo`]);
   const config = ["--config", `target.${wasmTarget}.rustflags=${flags}`];
   // Inlining less of what is not marked `#[inline]` takes 100 kB off the page.
-  const inlining = ["--", "-Cllvm-args=-inline-threshold=120"];
+  const inlining = ["--", "-Cllvm-args=-inline-threshold=70"];
   run("cargo", ["rustc", "--locked", "--profile", profile, ...library, ...config, ...inlining], {
     env: withoutRustflags(env),
   });

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { findBrowser } from "../scripts/browser.ts";
 import { root } from "../scripts/shell.ts";
 import { targetFolder, wasmEnvironment, withoutRustflags } from "../scripts/toolchain.ts";
+import { embedded, toText } from "../www/engine/embedded.ts";
 import { made, scratch } from "./support.js";
 
 test("Chrome is preferred, since Ubuntu denies Chromium its sandbox", (context) => {
@@ -48,4 +49,12 @@ test("RUSTFLAGS does not cost the page its SIMD", () => {
     "--print=cfg",
   ];
   assert.match(execFileSync("cargo", print, { cwd: root, env, encoding: "utf8" }), /simd128/);
+});
+
+test("a file of any length comes back from its text in the page", () => {
+  for (let length = 0; length < 300; length++) {
+    const bytes = Uint8Array.from({ length }, (_, at) => 255 - at * length);
+    assert.doesNotMatch(toText(bytes), /["\\<]/);
+    assert.deepEqual(embedded(toText(bytes)), bytes);
+  }
 });

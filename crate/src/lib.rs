@@ -6,6 +6,8 @@ pub mod error;
 
 pub mod limits;
 
+mod sort;
+
 pub mod profile;
 
 pub mod import;

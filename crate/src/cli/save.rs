@@ -107,9 +107,13 @@ impl Job<'_> {
         &self,
         (described, surveyed): (Sender<OpenedFile>, Sender<Surveyed>),
     ) -> Vec<(usize, Result<Piece>)> {
-        let Reading { request, progress, .. } = &self.reading;
-        let read = std::iter::from_fn(|| self.reading.next_file())
-            .map(|file| request.read(file, progress));
+        let Reading { request, selection, progress, .. } = &self.reading;
+        let read = std::iter::from_fn(|| self.reading.next_file()).map(|file| {
+            let (opened, mut profiles) = request.read(file, progress);
+            // Meanwhile, other threads take the next files. The survey reports any error.
+            profiles.iter_mut().for_each(|it| drop(it.1.read_all_keys(selection.whole_keys)));
+            (opened, profiles)
+        });
         let (files, profiles): (Vec<_>, Vec<_>) = read.unzip();
         let Some(planned) = self.reading.plan(described, files) else { return Vec::new() };
         let save_plan =
@@ -178,7 +182,7 @@ pub fn run(arguments: &SaveArguments) -> Result<Status> {
     let (report, contents) = saved::join(&plan, in_order(&plan, pieces)?);
     contents.facts.iter().for_each(|fact| tell(&fact.title.to_lowercase(), &fact.text));
 
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::new(COMPRESSION));
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
     gzip.write_all(&report)?;
     let data = gzip.finish()?;
     if is_page(&path) {
@@ -197,5 +201,3 @@ pub fn run(arguments: &SaveArguments) -> Result<Status> {
     }
     Ok(status)
 }
-
-const COMPRESSION: u32 = 6;

@@ -3,6 +3,7 @@
 use super::escape::printable;
 use crate::profile::{FrameKind, Id, NodeId, Unit};
 use crate::report::{Report, SideSums};
+use crate::sort::SharedSort;
 use std::io::{self, Write};
 
 enum Pending {
@@ -82,7 +83,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             entries.extend((!is_leaf).then_some(Pending::Below(node)));
         }
         if entries.len() > 1 {
-            entries.sort_by_cached_key(|entry| match *entry {
+            entries.order_by(|entry| match *entry {
                 Pending::Line(node) => {
                     format!("{}{}", name(node), RoundedWeights::new(report).next(node))
                 }

@@ -7,6 +7,7 @@ use super::incremental::{is_only_incremental, split_incremental};
 use super::roles::EntryId;
 use super::selection::Several;
 use crate::profile::path::file_name;
+use crate::sort::SharedSort;
 use foldhash::HashMap;
 
 /// A side's parts, each with its title and its runs.
@@ -122,9 +123,7 @@ impl<'a> Counted<'a> {
         {
             parts = vec![self.profiles.clone()];
         }
-        parts
-            .iter_mut()
-            .for_each(|runs| runs.sort_by_cached_key(|it| it.outline.origin.started_us));
+        parts.iter_mut().for_each(|runs| runs.order_by(|it| it.outline.origin.started_us));
         parts
     }
 }

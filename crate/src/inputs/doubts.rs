@@ -5,6 +5,7 @@ use super::files::OpenProfile;
 use super::incremental::is_only_incremental;
 use crate::compilers::Compilation;
 use crate::profile::{NoticeKind, some_names};
+use crate::sort::SharedSort;
 use foldhash::HashSet;
 
 fn compilations<'a>(side: &Counted<'a>) -> impl Iterator<Item = &'a Compilation> {
@@ -37,7 +38,7 @@ fn not_compiled([base, change]: &[Counted; 2], parts: &[Parts; 2]) -> Option<Str
         .filter(|(name, _)| !used_by_base.contains(name) || used_by_change.contains(name))
         .map(|(name, _)| name.to_owned())
         .collect();
-    missing.sort_unstable();
+    missing.order_with(Ord::cmp);
     missing.dedup();
     (!missing.is_empty()).then(|| {
         format!(

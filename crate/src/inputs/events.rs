@@ -4,6 +4,7 @@ use super::files::OpenProfile;
 use super::selection::Choice;
 use crate::error::{Error, Result, fail};
 use crate::profile::{ASYNC_EVENT, TIME_EVENT, counted};
+use crate::sort::SharedSort;
 
 pub struct ChosenEvent {
     pub name: Option<String>,
@@ -35,7 +36,7 @@ fn shared_events(profiles: &[OpenProfile]) -> Vec<Choice> {
     let mut events: Vec<(u64, &str)> =
         shared.map(|event| (samples(&event.name), &*event.name)).collect();
     // By name too, so that swapping the sides changes nothing.
-    events.sort_by_cached_key(|&(samples, name)| {
+    events.order_by(|&(samples, name)| {
         let rank = [TIME_EVENT, ASYNC_EVENT].iter().position(|it| *it == name).unwrap_or(2);
         (rank, std::cmp::Reverse(samples), if profiles.len() > 1 { name } else { "" })
     });

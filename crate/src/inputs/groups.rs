@@ -8,6 +8,7 @@ use super::paths::{common_folder, folder, named_role, without_final_separator};
 use super::roles::{EntryId, Role};
 use crate::profile::grouped;
 use crate::profile::path::{components, file_name};
+use crate::sort::SharedSort;
 use serde::{Deserialize, Serialize};
 
 /// One recording, or repeated runs of it.
@@ -75,7 +76,7 @@ fn children<'a>(
     };
     let mut all = group_by(profiles.iter().copied(), child);
     let role = |child: &[OpenProfile]| named_role(&child[0].name[root..]);
-    all.sort_by_cached_key(|child| role(child).is_none());
+    all.order_by(|child| role(child).is_none());
     let mut kept = Vec::new();
     for equal in group_by(all, |child| fingerprints(child)) {
         let (original, mut roles) = (equal[0][0].id, Vec::new());
@@ -127,7 +128,7 @@ fn group_family(profiles: &[OpenProfile], repeats: &mut Vec<Repeat>) -> Grouped 
     let root = common_folder(profiles.iter().map(|it| it.name));
     let children = children(profiles, root.len(), repeats);
     let mut profiles = children.concat();
-    profiles.sort_by_cached_key(|profile| profile.id);
+    profiles.order_by(|profile| profile.id);
     if let Some(grouped) = named_sides(&profiles, root.len()) {
         return grouped;
     }
@@ -192,14 +193,14 @@ pub fn group(profiles: &[OpenProfile]) -> Grouped {
         }
     }
     let mut families = families(recordings);
-    families.sort_by_cached_key(|members| precedence(members));
+    families.order_by(|members| precedence(members));
     let mut all: Vec<(&OpenProfile, Grouped)> = (families.iter())
         .map(|members| match (&members[..], members[0].outline.column) {
             ([base, change], Some(_)) => (base, Grouped::diff(&[*base], &[*change])),
             _ => (&members[0], group_family(members, &mut repeats)),
         })
         .collect();
-    all.sort_by_cached_key(|(first, grouped)| (first.outline.origin.derived, !grouped.is_diff));
+    all.order_by(|(first, grouped)| (first.outline.origin.derived, !grouped.is_diff));
 
     let mut all = all.into_iter();
     let Some((shown, mut grouped)) = all.next() else {

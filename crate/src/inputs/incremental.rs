@@ -2,6 +2,7 @@
 
 use super::files::OpenProfile;
 use super::roles::EntryId;
+use crate::sort::SharedSort;
 use foldhash::HashSet;
 
 /// Within one build, the next compiler starts sooner than this after the last has ended.
@@ -28,7 +29,7 @@ pub fn split_incremental<'a>(profiles: &[OpenProfile<'a>]) -> Option<[Vec<OpenPr
     }
     // A new dependency has no cache to reuse. It goes with the compilations around it in time.
     let mut in_order = profiles.to_vec();
-    in_order.sort_by_cached_key(|profile| profile.outline.origin.started_us);
+    in_order.order_by(|profile| profile.outline.origin.started_us);
     let mut busy_until = 0;
     let stretches = in_order.chunk_by(|earlier, later| {
         let [start, next] = [earlier, later].map(|it| it.outline.origin.started_us.unwrap_or(0));

@@ -10,6 +10,7 @@ use super::groups::{Group, Grouped, group};
 use super::other_files::other_files;
 use super::roles::{EntryId, Role, RoleHistory, Roles};
 use crate::profile::{SavedView, Symbols};
+use crate::sort::SharedSort;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -109,7 +110,7 @@ impl Inputs {
         }
         let has_sides = files.iter().any(|file| file.side.is_some());
         self.files.extend(files.into_iter().map(|file| (file.id, file)));
-        new.sort_unstable();
+        new.order_with(Ord::cmp);
         let view = of_one_report(&self.profiles(&new)).map(|saved| saved.view.clone());
         if view.is_none() {
             self.set_saved_bases_aside(&mut new);

@@ -18,6 +18,7 @@ use super::titles::titles;
 use super::views::{Features, GROUPINGS, OVERVIEW, Offer, TABS};
 use crate::error::{Error, Result};
 use crate::profile::{counted, without_home};
+use crate::sort::SharedSort;
 use foldhash::HashSet;
 use serde::Serialize;
 
@@ -155,7 +156,7 @@ impl Inputs {
         let is_build = parts.iter().any(|parts| parts.len() > 1);
         let mut titles: Vec<String> =
             parts.iter().flatten().filter(|_| is_build).map(|it| it.0.clone()).collect();
-        titles.sort_unstable();
+        titles.order_with(Ord::cmp);
         titles.dedup();
         let part = selection.part.clone().filter(|part| titles.contains(part));
         if let Some(part) = &part {

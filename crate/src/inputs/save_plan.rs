@@ -60,7 +60,7 @@ impl Inputs {
     pub fn save_plan(&self, selection: &Selection, mut view: SavedView) -> Option<SavePlan> {
         let shown = self.plan(selection)?;
         if view.get("tab").is_empty() {
-            view.set("tab", serde_json::to_value(shown.tab).ok()?.as_str()?);
+            view.set("tab", serde_json::to_string(&shown.tab).ok()?.trim_matches('"'));
         }
         let sides = self.plan(&Selection { part: None, ..selection.clone() })?.sides;
         let (mut side_titles, mut members) = (Vec::new(), Vec::new());

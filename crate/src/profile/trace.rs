@@ -7,6 +7,7 @@ use super::thread::Thread;
 use super::tree::TreeBuilder;
 use super::unit::Unit;
 use crate::error::Result;
+use crate::sort::SharedSort;
 use std::rc::Rc;
 
 /// Spells keys. A self-profile leaves their text in the file until it is asked for.
@@ -63,7 +64,7 @@ pub struct Trace {
 impl Trace {
     pub fn new(unit: Unit, mut threads: Vec<Thread>) -> Result<Self> {
         threads.retain(|thread| !thread.spans.is_empty());
-        threads.sort_by_cached_key(|thread| thread.start);
+        threads.order_by(|thread| thread.start);
         let start = threads.first().map_or(0, |thread| thread.start);
         let end = threads.iter().map(|thread| thread.end).max().unwrap_or(0);
         let weights = threads.iter().map(|thread| thread.duration_sum.max(thread.end - start));

@@ -6,6 +6,7 @@ use crate::profile::{
     BETWEEN_EVENTS, FrameKind, Id, NameId, Names, NodeId, Tree, TreeBuilder, Unit,
 };
 use crate::rules::Effect;
+use crate::sort::SharedSort;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -139,7 +140,7 @@ impl Row {
         }
         let all = self.place.split(", ").chain(place.split(", "));
         let mut places: Vec<String> = all.filter(|it| !it.is_empty()).map(str::to_owned).collect();
-        places.sort_unstable();
+        places.order_with(Ord::cmp);
         places.dedup();
         places.truncate(MOST_PLACES);
         self.place = places.join(", ");
@@ -147,7 +148,7 @@ impl Row {
 
     /// The heaviest first. Ties go by name, since the order in which they were met is not saved.
     pub fn sort_causes(&mut self) {
-        self.causes.sort_unstable_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+        self.causes.order_with(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
     }
 
     pub fn is_unknown(&self, figure: Figure) -> bool {

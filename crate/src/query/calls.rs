@@ -3,6 +3,7 @@
 use super::filtered_profile::FilteredProfile;
 use crate::profile::{NodeId, Unit};
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 pub const LONGEST: usize = 10;
 /// Buckets are a fixed scale, so that those of several files can be added.
@@ -40,8 +41,11 @@ impl Calls {
     pub const BUCKETS: usize = 100;
 
     pub fn bucket(durations: &[u64], unit: &Unit) -> Vec<u64> {
-        let start = |bucket| (bucket_start(bucket) * unit.per_timeline_unit()).ceil() as u64;
-        let ends: Vec<u64> = (1..Self::BUCKETS).map(start).chain([u64::MAX; 3]).collect();
+        static STARTS: LazyLock<Vec<f64>> =
+            LazyLock::new(|| (1..Calls::BUCKETS).map(bucket_start).collect());
+        let ticks = unit.per_timeline_unit();
+        let ends = STARTS.iter().map(|start| (start * ticks).ceil() as u64);
+        let ends: Vec<u64> = ends.chain([u64::MAX; 3]).collect();
         // A logarithm for each call is slow. At most two buckets begin between two powers of two.
         let first: [usize; 64] =
             std::array::from_fn(|bits| ends.partition_point(|&end| end < 1 << bits));

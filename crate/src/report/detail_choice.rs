@@ -4,6 +4,7 @@
 use crate::inputs::{Side, Sides};
 use crate::profile::short_hash;
 use crate::query::{CallSet, Detail, Importance, Survey, Thresholds};
+use crate::sort::SharedSort;
 use foldhash::HashMap;
 
 /// What a report may hold. The figures aim at 3 MB, or at 1% of a recording of over 300 MB.
@@ -47,7 +48,7 @@ fn listed_keys(surveys: &[Survey], most: usize) -> Vec<u64> {
     }
     let mut ranked: Vec<_> = keys.into_iter().collect();
     // The bits of a float that is not negative are in its order.
-    ranked.sort_by_cached_key(|&(digest, (_, weight))| (!u64::from(weight.to_bits()), digest));
+    ranked.order_by(|&(digest, (_, weight))| (!u64::from(weight.to_bits()), digest));
     let of = |importance| ranked.iter().filter(move |it| it.1.0 == importance);
     let listed = ranked
         .iter()
@@ -67,7 +68,7 @@ fn share_percentiles(surveys: &[Survey], details: &mut [Detail]) {
         .enumerate()
         .flat_map(|(member, it)| it.call_sets.iter().map(move |set| (member, set)));
     let mut sets: Vec<(usize, &CallSet)> = sets.collect();
-    sets.sort_by_cached_key(|(_, set)| set.row);
+    sets.order_by(|(_, set)| set.row);
     for sets in sets.chunk_by(|a, b| a.1.row == b.1.row).filter(|sets| sets.len() > 1) {
         let (member, first) = sets[0];
         let calls_id =

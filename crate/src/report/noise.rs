@@ -1,5 +1,7 @@
 //! How much figures vary by chance, and whether a change is more than that.
 
+use crate::sort::SharedSort;
+
 pub const BY_RUNS: &str = "A change is above the noise if the two sides’ ranges do not overlap, and the means \
     differ by over 5 standard errors and by over 0.5% of the total. A row’s deviation is taken to be at least 5% of its mean.";
 
@@ -37,7 +39,7 @@ pub struct Spread {
 impl Spread {
     /// Of two or more runs. Those that `values` lacks have 0.
     pub fn of(mut values: Vec<i64>, runs: usize) -> Self {
-        values.sort_unstable();
+        values.order_with(Ord::cmp);
         let zeros = runs - values.len();
         let nth = |rank: usize| rank.checked_sub(zeros).map_or(0, |at| values[at]);
         let (min, median, max, runs) = (nth(0), nth(runs / 2), nth(runs - 1), runs as f64);

@@ -2,6 +2,7 @@
 
 use crate::profile::{Unit, counted};
 use crate::query::{BUCKETS_PER_DECADE, Call, Calls, LONGEST, bucket_start};
+use crate::sort::SharedSort;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -36,7 +37,7 @@ pub fn histogram(files: Vec<Calls>) -> Histogram {
         counts.iter_mut().zip(buckets).for_each(|(sum, count)| *sum = count.saturating_add(*sum));
         longest.extend(calls.longest.into_iter().map(|call| Call { file, ..call }));
     }
-    longest.sort_by(|a, b| {
+    longest.order_with(|a, b| {
         (b.position.to - b.position.from).total_cmp(&(a.position.to - a.position.from))
     });
     longest.truncate(LONGEST);

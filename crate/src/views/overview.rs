@@ -9,6 +9,7 @@ use crate::inputs::Grouping;
 use crate::profile::{BETWEEN_EVENTS, NameId, grouped};
 use crate::query::Figure;
 use crate::report::{Report, SideSums};
+use crate::sort::SharedSort;
 use serde::Serialize;
 
 const FINDINGS: usize = 8;
@@ -64,7 +65,7 @@ fn shown_names(report: &Report) -> Vec<NameId> {
     let work = report.sides().map(SideSums::work).max().unwrap_or(0);
     let mut names = report.ranked(Figure::SelfWeight);
     if report.query.grouping == Grouping::Phase {
-        names.sort_by_cached_key(|&name| {
+        names.order_by(|&name| {
             Phase::with_title_or_cause(&report.names[name]).map_or(u32::MAX, |phase| phase as u32)
         });
     } else {

@@ -4,6 +4,7 @@ use super::budget::{Budget, Counting};
 use super::unpacked::Unpacked;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::limits;
+use crate::sort::SharedSort;
 use std::cell::Cell;
 use std::io::{self, Read, Seek};
 use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, result::ZipError};
@@ -140,7 +141,7 @@ impl<'a> Archive<'a> {
         self.links.retain(|(path, target)| within(path, target).is_none());
         for _ in 0..limits::CONTAINER_NESTING {
             let mut by_path: Vec<usize> = (0..self.files.len()).collect();
-            by_path.sort_by_cached_key(|&at| self.files[at].name.clone());
+            by_path.order_by(|&at| self.files[at].name.clone());
             for (path, target) in std::mem::take(&mut self.links) {
                 let count = self.files.len();
                 let first = by_path.partition_point(|&at| self.files[at].name < target);

@@ -10,6 +10,7 @@ use crate::import::format::Decoder;
 use crate::import::seen::Seen;
 use crate::profile::demangle::{Parameters, demangle};
 use crate::profile::*;
+use crate::sort::SharedSort;
 use foldhash::HashMap;
 
 #[derive(Default)]
@@ -205,7 +206,7 @@ impl Decoder for Scanner<Builder> {
                 "No call stacks were recorded, so this is a flat profile. `perf record -g` records them.",
             ));
         }
-        events.sort_by_cached_key(|event| std::cmp::Reverse(event.samples.len()));
+        events.order_by(|event| std::cmp::Reverse(event.samples.len()));
         let leaders = threads.iter().filter(|thread| thread.id == thread.process);
         let process_names: HashMap<String, String> =
             leaders.map(|thread| (thread.process.clone(), thread.name.clone())).collect();

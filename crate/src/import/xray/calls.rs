@@ -3,6 +3,7 @@
 use crate::error::{Result, fail};
 use crate::import::format::ImportOptions;
 use crate::profile::*;
+use crate::sort::SharedSort;
 use foldhash::HashMap;
 
 #[derive(Clone, Copy)]
@@ -236,7 +237,7 @@ impl Calls {
     fn describe_exit(&self, function: u32, tick: u64) -> String {
         let mut others: Vec<&Stack> =
             self.others.values().filter(|stack| !stack.open.is_empty()).collect();
-        others.sort_by_cached_key(|stack| stack.id);
+        others.order_by(|stack| stack.id);
         let stacks: Vec<String> =
             [&self.current].into_iter().chain(others).take(16).map(Stack::describe).collect();
         let (name, id) = (Symbols::placeholder(function), self.current.id);
@@ -267,7 +268,7 @@ impl Calls {
 
     pub fn finish(mut self, ticks_per_second: u64, mut notices: Vec<Notice>) -> Result<Profile> {
         let mut stacks: Vec<Stack> = self.others.into_values().chain([self.current]).collect();
-        stacks.sort_by_cached_key(|stack| stack.id);
+        stacks.order_by(|stack| stack.id);
         let has_gone_back = stacks.iter().any(|stack| stack.has_gone_back);
         self.finished.extend(stacks.into_iter().map(Stack::finish));
         if has_gone_back {

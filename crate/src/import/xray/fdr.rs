@@ -8,6 +8,7 @@ use crate::import::content::Content;
 use crate::import::feeder::Sink;
 use crate::import::format::{Decoder, ImportOptions};
 use crate::import::source::integer;
+use crate::sort::SharedSort;
 
 const FUNCTION_BYTES: usize = 8;
 const METADATA_BYTES: usize = 16;
@@ -211,7 +212,7 @@ impl Decoder for Fdr {
                 None => broken(&buffer, 0),
             }
         }
-        ordered.sort_by_cached_key(|(preamble, _)| preamble.first_tick);
+        ordered.order_by(|(preamble, _)| preamble.first_tick);
         for (preamble, buffer) in ordered {
             calls.on_thread(preamble.thread, preamble.process);
             let (mut progress, mut tick) = (Progress::More(0), preamble.first_tick);

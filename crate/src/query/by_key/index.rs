@@ -30,6 +30,7 @@ pub struct KeyIndex {
     row_of_span: Vec<u32>,
     /// The spans whose keys are yet to be read, the next one last.
     pub(super) queued: Vec<Unread>,
+    is_complete: bool,
 }
 
 impl KeyIndex {
@@ -55,6 +56,9 @@ impl KeyIndex {
     /// Reads the keys of all spans.
     pub(crate) fn read_all(&mut self, filtered: &FilteredProfile, whole_keys: bool) -> Result<()> {
         self.prepare(filtered, whole_keys);
+        if self.is_complete {
+            return Ok(());
+        }
         let (mut unread, mut first) = (Vec::new(), 0);
         for chunk in filtered.all_threads().iter().flat_map(|thread| thread.spans.chunks()) {
             for (span, Span { key, node, .. }) in (first..).zip(chunk.iter()) {
@@ -65,7 +69,9 @@ impl KeyIndex {
             first += chunk.iter().len() as u32;
         }
         self.queue(unread);
-        self.read(filtered, usize::MAX)
+        self.read(filtered, usize::MAX)?;
+        self.is_complete = true;
+        Ok(())
     }
 
     pub(super) fn queue(&mut self, unread: Vec<Unread>) {

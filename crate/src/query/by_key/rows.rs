@@ -6,6 +6,7 @@ use crate::profile::{BETWEEN_EVENTS, Id, NameId, POOLED_KEYS, Unit};
 use crate::query::aggregate::{Aggregate, AggregateBuilder, Figure};
 use crate::query::filtered_profile::FilteredProfile;
 use crate::query::split::with_key;
+use crate::sort::SharedSort;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 use serde::{Deserialize, Serialize};
@@ -125,7 +126,7 @@ impl KeySums {
             builder.sums.rows[row.index()].is_aside = true;
         }
         if let Some(filtered) = profile {
-            listed.sort_by_cached_key(|(sum, _)| std::cmp::Reverse(sum.self_weight));
+            listed.order_by(|(sum, _)| std::cmp::Reverse(sum.self_weight));
             for (sum, row) in listed.into_iter().take(DETAILED).rev() {
                 let whole = filtered.spelled_key(sum.key, true)?;
                 if whole != self.texts[sum.text] {

@@ -10,6 +10,7 @@ use crate::query::filtered_profile::FilteredProfile;
 use crate::query::loaded_profile::Cache;
 use crate::query::owners::Roles;
 use crate::query::walk::walk;
+use crate::sort::SharedSort;
 use foldhash::HashMap;
 
 const NO_SUM: u32 = u32::MAX;
@@ -147,7 +148,7 @@ pub fn sum(
     // A sum of no calls carries the hint's key.
     let mut hints: Vec<_> =
         hints.into_iter().filter_map(|(item, hint)| Some((item, hint?))).collect();
-    hints.sort_by_cached_key(|(_, hint)| hint.key.0);
+    hints.order_by(|(_, hint)| hint.key.0);
     for (item, Sum { parent, node, key, rank, .. }) in hints {
         let (compiler, name) = (filtered.compiler(), &owners.names[item]);
         if compiler.hinting_item(name) == Some(name)

@@ -177,6 +177,14 @@ fn count_chunk(chunk: &Chunk, by_bits: &mut [u64; 65], keys: &mut Vec<KeyId>) {
 }
 
 impl LoadedProfile {
+    /// The slowest part of a survey, which needs to know nothing of the other files.
+    pub fn read_all_keys(&mut self, as_whole: bool) -> Result<()> {
+        if self.profile.keys().is_none() || self.profile.condensed().is_some() {
+            return Ok(());
+        }
+        self.with_keys(&Filter::default(), |it, cache| cache.key_index.read_all(it, as_whole))
+    }
+
     /// `view` is the query behind what is on screen. `is_sought` is asked about the names of rows by key.
     pub fn survey(
         &mut self,
@@ -190,7 +198,7 @@ impl LoadedProfile {
                 continue;
             };
             let keys = survey.add_spans(trace);
-            if !keys.is_empty() {
+            if trace.keys.is_some() {
                 self.with_keys(&whole, |filtered, cache| {
                     survey.add_keys(filtered, cache, view, is_sought)?;
                     survey.add_key_bytes(filtered, keys)

@@ -4,6 +4,7 @@ use super::piece::Track;
 use super::samples::SampleTrack;
 use super::spans::SpanTrack;
 use crate::query::filtered_profile::FilteredProfile;
+use crate::sort::SharedSort;
 use std::cmp::Reverse;
 
 pub enum TrackContent {
@@ -18,7 +19,7 @@ pub type AnyTrack = Track<TrackContent>;
 pub fn pack(filtered: &FilteredProfile, mut tracks: Vec<AnyTrack>) -> Vec<Vec<AnyTrack>> {
     let threads = filtered.profile.threads();
     tracks.retain(|track| track.depth > 0);
-    tracks.sort_by_cached_key(|track| track.start);
+    tracks.order_by(|track| track.start);
     let shares = |track: &AnyTrack| {
         tracks.len() > 24 || filtered.phases().is_some() && threads[track.thread].name.is_empty()
     };
@@ -41,7 +42,7 @@ pub fn pack(filtered: &FilteredProfile, mut tracks: Vec<AnyTrack>) -> Vec<Vec<An
         TrackContent::Spans(_) => 0,
     };
     if filtered.profile.trace().is_none() {
-        lanes.sort_by_cached_key(|lane| Reverse(lane.iter().map(samples).sum::<usize>()));
+        lanes.order_by(|lane| Reverse(lane.iter().map(samples).sum::<usize>()));
         return lanes;
     }
     // rustc's first thread only starts the one that compiles.

@@ -37,7 +37,7 @@ pub fn tracks(
             node: filtered.ruled.weight_of(sample.node),
         });
     }
-    threads.iter_mut().for_each(|run| run.sort_by_key(|stretch| stretch.start));
+    threads.iter_mut().for_each(|run| run.sort_by_cached_key(|stretch| stretch.start));
     // Only a clock event's period is a time. Otherwise, the usual gap has to do.
     let mut gaps: Vec<u64> = threads
         .iter()

@@ -4,6 +4,7 @@ use super::boxes::ROW_PX;
 use crate::inputs::Sides;
 use crate::profile::Unit;
 use crate::query::{BINS, Busy, TimelineShape};
+use crate::sort::SharedSort;
 use serde::{Deserialize, Serialize};
 
 /// A thinner line could not be pointed at.
@@ -59,7 +60,7 @@ pub struct Tick {
 fn lanes(sides: &Sides, shapes: &[TimelineShape], expanded: &[String]) -> Vec<Lane> {
     let mut files: Vec<(usize, String)> =
         sides.change.titles().take(shapes.len()).enumerate().collect();
-    files.sort_by_cached_key(|(file, _)| shapes[*file].from as u64);
+    files.order_by(|(file, _)| shapes[*file].from as u64);
     let mut lanes = Vec::new();
     for (file, file_title) in files {
         let TimelineShape { from, to, lanes: threads, .. } = &shapes[file];
@@ -102,7 +103,7 @@ fn stack(lanes: &mut [Lane], files: usize, screen_rows: usize, expanded: &[Strin
 
 fn choose_titled_lines(lanes: &mut [Lane]) {
     let mut longest: Vec<usize> = (0..lanes.len()).filter(|&at| lanes[at].is_line).collect();
-    longest.sort_by_cached_key(|&at| !((lanes[at].to - lanes[at].from) as u64));
+    longest.order_by(|&at| !((lanes[at].to - lanes[at].from) as u64));
     for at in longest {
         let reach = (TITLE_PX / (lanes[at].row_height * ROW_PX)).ceil() as usize - 1;
         let near = &lanes[at.saturating_sub(reach)..lanes.len().min(at + reach + 1)];

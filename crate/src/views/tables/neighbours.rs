@@ -2,6 +2,7 @@ use super::cell::{Cell, share};
 use super::table::Table;
 use crate::profile::{Id, NameId, NodeId, TreeBuilder};
 use crate::report::{Report, SideSums};
+use crate::sort::SharedSort;
 
 /// The callers or callees of a name, with the weight of the stacks that have each pair.
 pub fn table(report: &Report, name: &str, callers: bool) -> Table {
@@ -39,7 +40,7 @@ pub fn table(report: &Report, name: &str, callers: bool) -> Table {
         ))
     };
     let mut rows: Vec<(NameId, i64)> = after.iter().enumerate().filter_map(row).collect();
-    rows.sort_by_cached_key(|&(name, weight)| (!weight.unsigned_abs(), &report.names[name]));
+    rows.order_by(|&(name, weight)| (!weight.unsigned_abs(), &report.names[name]));
 
     let names = rows.iter().map(|row| (report.names[row.0].to_owned(), String::new(), false));
     let mut table = Table::new(&report.unit, if callers { "Caller" } else { "Callee" }, names);

@@ -6,6 +6,7 @@ use super::table::Table;
 use crate::error::{Result, fail};
 use crate::report::Report;
 use crate::report::noise::Spread;
+use crate::sort::SharedSort;
 
 pub fn table(report: &Report) -> Result<Table> {
     let spreads: Option<Vec<_>> =
@@ -13,7 +14,7 @@ pub fn table(report: &Report) -> Result<Table> {
     let Some(mut spreads) = spreads.filter(|_| report.change.runs() > 1) else {
         fail!(Unavailable, "There are no repeated runs here.");
     };
-    spreads.sort_by_cached_key(|(name, spread)| {
+    spreads.order_by(|(name, spread)| {
         (report.row(*name).is_aside, spread.min - spread.max, &report.names[*name])
     });
     let mut table = table_builder(report, spreads.iter().map(|it| it.0).collect()).table;

@@ -1,6 +1,7 @@
 use super::cell::Cell;
 use crate::error::Result;
 use crate::profile::{Unit, function_name};
+use crate::sort::SharedSort;
 use crate::views::search::Search;
 use serde::{Deserialize, Serialize};
 
@@ -187,7 +188,7 @@ impl Table {
             && let Some(column) = self.columns.iter().find(|column| column.id == sort.column)
         {
             let order = |a: usize, b: usize| column.cells[a].order(&column.cells[b]);
-            self.order.sort_by(|&a, &b| if sort.descending { order(b, a) } else { order(a, b) });
+            self.order.order_with(|&a, &b| if sort.descending { order(b, a) } else { order(a, b) });
         }
         self.arrangement = (sort, search.to_owned());
         Ok(())

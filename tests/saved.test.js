@@ -27,8 +27,9 @@ const policy = (path) =>
 async function save(user, choice, name) {
   await user.page.evaluate(() => {
     const create = URL.createObjectURL;
+    HTMLAnchorElement.prototype.click = () => {};
     URL.createObjectURL = (blob) => {
-      window.offered = blob;
+      if (blob.type === "application/octet-stream") window.offered = blob;
       return create(blob);
     };
   });

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { isDiff, type Plan } from "../state/plan.ts";
 import { histogramOf, keyOf } from "../state/reports.ts";
 import { step } from "../state/view.ts";
-import type { Call, Query } from "../wasm/selftime.js";
+import type { Call, HistogramBar, Query } from "../wasm/selftime.js";
 import { useAsync } from "./hooks.ts";
 import { Failure, Name } from "./parts.tsx";
 import { wantedCall } from "./Timeline.tsx";
@@ -12,6 +12,23 @@ function showOnTimeline({ file, position }: Call): void {
   step({ tab: "timeline" });
 }
 
+function Bars({ buckets }: { buckets: HistogramBar[] }): VNode {
+  const filled = buckets.filter((bucket) => bucket.height > 0);
+  return (
+    <div
+      class="histogram"
+      role="img"
+      aria-label={filled.map(({ title }) => title).join("; ") || "No calls"}
+    >
+      {buckets.map(({ height, title, tick }) => (
+        <div key={title} title={title} data-tick={tick || undefined}>
+          <span style={{ height: `${height * 100}%` }} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
 /** How long the calls of one name took. */
 export function Calls({ plan, name, query }: { plan: Plan; name: string; query: Query }): VNode {
   const members = plan.sides.change;
@@ -19,27 +36,16 @@ export function Calls({ plan, name, query }: { plan: Plan; name: string; query: 
     histogramOf(plan, query, name),
   );
   if (error) return <Failure text={error} />;
-  const filled = value?.buckets?.filter((bucket) => bucket.height > 0);
   return (
     <section aria-busy={isPending}>
       <h3>Durations{isDiff.value && " in the change"}, on log scales</h3>
-      {value && !value.buckets && (
+      {value && !value.buckets ? (
         <p class="muted">
           The saved report has them only for the rules and the filter that it was saved with.
         </p>
+      ) : (
+        <Bars buckets={value?.buckets ?? []} />
       )}
-      <div
-        class="histogram"
-        hidden={value && !value.buckets}
-        role="img"
-        aria-label={filled?.map((bucket) => bucket.title).join("; ") || "No calls"}
-      >
-        {value?.buckets?.map(({ height, title, tick }) => (
-          <div key={title} title={title} data-tick={tick || undefined}>
-            <span style={{ height: `${height * 100}%` }} />
-          </div>
-        ))}
-      </div>
       <h3>Longest calls</h3>
       {plan.leastSpan && (
         <p class="muted">The saved report has those of {plan.leastSpan} or more.</p>

@@ -102,6 +102,9 @@ impl Listing {
 }
 
 fn about(profiles: &[OpenProfile]) -> String {
+    if profiles.iter().all(|profile| profile.saved().is_some()) {
+        return format!("{}, from a saved report", profiles[0].format());
+    }
     let files = group_by(profiles, |profile| profile.id.file);
     let size = bytesize::ByteSize(files.iter().map(|it| it[0].entry.file.size).sum());
     format!("{}, {}", profiles[0].format(), size.display().si())

@@ -15,7 +15,7 @@ pub const POOLED_REMARK: &str =
     "The cheapest keys are pooled as “other keys”. A search reaches them, and CSV has them.";
 
 const SAVED_POOL_REMARK: &str = "A saved report lists its costliest keys, and pools the rest as \
-    “other keys”. A rule or a search does not reach those.";
+    “other keys”. Rules, a search and CSV reach only those that it lists.";
 const UNKNOWN_PERCENTILES_REMARK: &str = "A saved report has the percentiles of the rules, filter \
     and files that it was saved with. Those of other sets of calls are unknown.";
 
@@ -117,11 +117,12 @@ fn remarks(report: &Report) -> Vec<String> {
         report
             .base_factor
             .map(|factor| format!("The base is scaled by {factor:.4}, to the change’s total.")),
-        report.sides().any(|side| side.sums.has_pooled_keys).then(|| POOLED_REMARK.to_owned()),
-        report
-            .sides()
-            .any(|side| !side.sums.saved_pools.is_empty())
-            .then(|| SAVED_POOL_REMARK.to_owned()),
+        match report.sides().any(|side| !side.sums.saved_pools.is_empty()) {
+            true => Some(SAVED_POOL_REMARK.to_owned()),
+            false => {
+                report.sides().any(|it| it.sums.has_pooled_keys).then(|| POOLED_REMARK.to_owned())
+            }
+        },
         has_unknown_percentiles.then(|| UNKNOWN_PERCENTILES_REMARK.to_owned()),
         (!report.traits().has_stacks).then(|| summary.to_owned()),
         lacks_llvm.then(|| {

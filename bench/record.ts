@@ -58,7 +58,7 @@ export function crateOf(build: string, crate: string): string {
 export const defaultBuild = selfProfiles("build-default", "default", "");
 export const keyedBuild = selfProfiles("build-keys", "default,args,llvm", "--release");
 
-/** What a web service depends on. Three crates stand for its own, and have keys; the rest have only their phases. */
+/** What a web service depends on. Two crates stand for its own, and have keys; the rest have only their phases. */
 export const serviceBuild = recipe("build-service", (path) => {
   const project = cargoProject(`axum = "0.8"
 clap = { version = "4", features = ["derive"] }
@@ -68,7 +68,7 @@ tracing = "0.1"`);
   const wrapper = `#!/bin/sh
 case $CARGO_CRATE_NAME in
   "") exec "$@" ;;
-  axum_core | clap_builder | serde_json) events=default,args,llvm ;;
+  clap_builder | serde_json) events=default,args,llvm ;;
   *) events=generic-activity,artifact-sizes ;;
 esac
 exec "$@" -Zself-profile=${path} -Zself-profile-events=$events\n`;

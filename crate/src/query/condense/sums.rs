@@ -107,14 +107,15 @@ pub fn sum(
     let (mut long, mut by_text) = (Vec::new(), vec![0u64; key_index.texts.len()]);
     // By source item: the first of its hints, if that is pooled.
     let mut hints = HashMap::<NameId, Option<Sum>>::default();
-    let (mut thread, mut first) = (0, 0);
+    let (has_keys, mut thread, mut first) = (filtered.profile.keys().is_some(), 0, 0);
     let describe = |node| (node, roles.of(node), is_hint(filtered, node));
     walk(filtered, describe, (NO_SUM, NameId::NONE), |visit, (parent, item)| {
         while visit.position >= first + threads[thread].spans.len() {
             (first, thread) = (first + threads[thread].spans.len(), thread + 1);
         }
         let ((node, role, is_hint), weight) = (visit.node, visit.weight as u64);
-        let text = if visit.key.is_none() { None } else { key_index.text(visit.position) };
+        let text =
+            if has_keys && !visit.key.is_none() { key_index.text(visit.position) } else { None };
         let (key, item) = match text {
             Some(text) => {
                 by_text[text.index()] += weight;

@@ -4,6 +4,6 @@ import { root, run } from "./shell.ts";
 import { targetFolder, wasmEnvironment } from "./toolchain.ts";
 
 const env = wasmEnvironment();
-run("cargo", ["build", "--locked", "--release", "--bin", "selftime"], { env });
+run("cargo", ["build", "--locked", "--release", "--bins"], { env });
 const command = relative(root, join(targetFolder(env), "release/selftime"));
 console.log(`The page is dist/index.html, and the command is ${command}.`);

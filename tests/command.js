@@ -10,7 +10,7 @@ const program = execFileSync("cargo", build, { cwd: root, env: wasmEnvironment()
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line))
-  .find(({ target }) => target?.kind.includes("bin")).executable;
+  .find(({ target }) => target?.kind.includes("bin") && target.name === "selftime").executable;
 
 export function selftime(...args) {
   return spawnSync(program, args, { encoding: "utf8", maxBuffer: 1e8 });

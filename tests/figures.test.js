@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { pageUrl } from "../scripts/browser.ts";
+import { selftime } from "./command.js";
 import { fixture, made, shop, useBrowser } from "./support.js";
 
 /** A trace of one span for each key, one after another. */
@@ -87,13 +88,14 @@ describe("figures", () => {
 
   test("the overview exports its findings, whatever was searched for", async () => {
     const user = await visit([shop("before")], at("search=nothing+like+it"));
-    const shown = (await user.text(".findings button")).split("\n");
-    const exported = JSON.parse(await user.download("Export", "Table as JSON"));
-    assert.equal(exported.length, shown.length);
+    const shown = (await user.text(".findings strong")).split("\n");
+    const exported = await user.download("Export", "Table as JSON");
+    assert.equal(exported, selftime("overview", shop("before"), "--format", "json").stdout);
     assert.deepEqual(
-      [exported[0].name, exported[0].by, exported[0].unit],
-      [shown[0], "item", "ns"],
+      JSON.parse(exported).map(({ name }) => name),
+      shown,
     );
+    assert.ok(shown.includes("shop::tax::TAX_SEED"));
   });
 
   test("the side panel scales the base as its row does", async () => {

@@ -1,5 +1,6 @@
 // The main journeys, from file://, in both browsers.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { describeInBothBrowsers, fixture, kiln, shop } from "./support.js";
 
@@ -51,6 +52,17 @@ describeInBothBrowsers("journeys", (visit) => {
       await user.text("[data-grouping=name] th"),
       /finish_ongoing_codegen|LLVM_thinlto|self_profile/,
     );
+  });
+
+  test("a build's overview says what to do first, and the timeline marks its critical path", async () => {
+    const user = await visit();
+    await user.open(
+      ...readdirSync(fixture("rustc/build-after")).map((it) => fixture(`rustc/build-after/${it}`)),
+    );
+    await user.sees(".findings li:first-child", "shop::tax::TAX_SEED");
+    await user.sees(".overview section", "Critical path");
+    await user.click("Timeline");
+    await user.sees(".timeline-tools", "◆ marks the critical path");
   });
 
   test("the example is a real diff", async () => {

@@ -36,7 +36,7 @@ const MOVES = {
   tab: [6, (user) => clickAny(user, "[role=tab]")],
   row: [
     6,
-    (user) => clickAny(user, "[data-primary] td:first-child, .findings button, .stack button"),
+    (user) => clickAny(user, "[data-primary] td:first-child, .ranking button, .stack button"),
   ],
   sort: [1, (user) => clickAny(user, "[data-primary] th button")],
   box: [

@@ -59,10 +59,10 @@ jobs:
           path: crate/page
       # The command and the packaged crate both carry the page, which git ignores.
       - run: |
-          cargo build --locked --release --bin selftime
+          cargo build --locked --release --bins
           cargo package --locked --allow-dirty --no-verify -p selftime
           cp crate/page/index.html selftime.html
-          tar -czf selftime-linux-x86_64.tar.gz -C target/release selftime
+          tar -czf selftime-linux-x86_64.tar.gz -C target/release selftime cargo-selftime
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --generate-notes
           gh release upload "$GITHUB_REF_NAME" --clobber \
             selftime.html selftime-linux-x86_64.tar.gz target/package/*.crate

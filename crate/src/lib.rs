@@ -27,6 +27,9 @@ pub mod views;
 pub mod export;
 
 #[cfg(not(target_arch = "wasm32"))]
+mod record;
+
+#[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 
 #[cfg(target_arch = "wasm32")]

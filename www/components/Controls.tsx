@@ -18,6 +18,7 @@ const GROUPINGS: Record<Grouping, string> = {
   generic: "generic function",
   phase: "phase",
   crate: "crate or file",
+  dependency: "dependency",
 };
 
 interface SelectProps {

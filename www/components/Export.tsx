@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import {
+  exportFindings,
   exportFolded,
-  exportOverview,
   exportRaw,
   exportSvg,
   exportTable,
@@ -26,7 +26,7 @@ function items(plan: Plan): MenuItem[] {
   } = plan;
   const table = (format: TableFormat): Promise<Blob> =>
     tab === "overview"
-      ? exportOverview(plan, format)
+      ? exportFindings(plan, format)
       : exportTable(plan, (report) => mainTable(report, tab), format);
   const save = (label: string, name: string, make: () => Promise<Blob[]>): MenuItem => ({
     label,

@@ -2,32 +2,33 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { anticipate } from "../state/anticipate.ts";
 import { isDiff, type Plan, queryFor } from "../state/plan.ts";
-import { keyOf, overviewOf, type Report, reportOf } from "../state/reports.ts";
+import { keyOf, type Report, rankingOf, reportOf } from "../state/reports.ts";
 import { selection, step } from "../state/view.ts";
-import type { Finding, Overview as Findings, Grouping } from "../wasm/selftime.js";
+import type { Grouping, RankedRow, Ranking } from "../wasm/selftime.js";
+import { BuildFigures, Findings, useBuildOverview } from "./Findings.tsx";
 import { type Loaded, useAsync } from "./hooks.ts";
 import { Command, Facts, Failure, Name, Prose } from "./parts.tsx";
 import { RECORD_BUILD } from "./Welcome.tsx";
 
-function useFindings(plan: Plan, grouping: Grouping, isWanted: boolean): Loaded<Findings> {
+function useRanking(plan: Plan, grouping: Grouping, isWanted: boolean): Loaded<Ranking> {
   const query = queryFor(plan, { grouping });
   return useAsync([isWanted, keyOf(plan, query)], () =>
-    isWanted ? reportOf(plan, query).then(overviewOf) : undefined,
+    isWanted ? reportOf(plan, query).then(rankingOf) : undefined,
   );
 }
 
-function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] }): VNode {
+function Rows({ grouping, rows }: { grouping: Grouping; rows: RankedRow[] }): VNode {
   const explains = grouping !== "phase";
   const advised = new Set<string>();
   const isNew = (advice: string): boolean =>
     explains && Boolean(advice) && !advised.has(advice) && Boolean(advised.add(advice));
-  const tone = ({ bar }: Finding): string =>
+  const tone = ({ bar }: RankedRow): string =>
     !isDiff.value || bar === 0 ? "" : bar > 0 ? "more" : "less";
   return (
-    <table class="findings" data-grouping={grouping}>
+    <table class="ranking" data-grouping={grouping}>
       <tbody>
-        {findings.map((finding) => (
-          <tr key={finding.name} class={finding.isAside ? "aside" : undefined}>
+        {rows.map((row) => (
+          <tr key={row.name} class={row.isAside ? "aside" : undefined}>
             <th scope="row">
               <button
                 type="button"
@@ -36,7 +37,7 @@ function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] 
                   step({
                     tab: "summary",
                     by: grouping,
-                    ...selection(finding.name),
+                    ...selection(row.name),
                     search: "",
                     sort: "",
                   })
@@ -44,24 +45,24 @@ function Rows({ grouping, findings }: { grouping: Grouping; findings: Finding[] 
               >
                 {grouping === "phase" && (
                   <span
-                    class={finding.isAside ? "swatch idle" : "swatch"}
-                    style={{ backgroundColor: finding.colour }}
+                    class={row.isAside ? "swatch idle" : "swatch"}
+                    style={{ backgroundColor: row.colour }}
                   />
                 )}
-                <Name text={finding.name} title={finding.advice} />
+                <Name text={row.name} title={row.advice} />
               </button>
-              {explains && finding.cause && <div class="cause">{finding.cause}</div>}
-              {isNew(finding.advice) && (
+              {explains && row.cause && <div class="cause">{row.cause}</div>}
+              {isNew(row.advice) && (
                 <div class="muted">
-                  <Prose text={finding.advice} />
+                  <Prose text={row.advice} />
                 </div>
               )}
             </th>
-            <td>{finding.amount}</td>
-            <td class={`share ${tone(finding)}`}>
+            <td>{row.amount}</td>
+            <td class={`share ${tone(row)}`}>
               <div>
-                <span class="fill" style={{ width: `${Math.abs(finding.bar) * 100}%` }} />
-                <span>{finding.share}</span>
+                <span class="fill" style={{ width: `${Math.abs(row.bar) * 100}%` }} />
+                <span>{row.share}</span>
               </div>
             </td>
           </tr>
@@ -78,15 +79,15 @@ function Section({
 }: {
   title: string;
   grouping: Grouping;
-  loaded: Loaded<Findings>;
+  loaded: Loaded<Ranking>;
 }): VNode {
   const { value, error, isPending } = loaded;
   return (
     <section aria-busy={isPending || !(value || error)}>
       <h2>{title}</h2>
       {error && <Failure text={error} />}
-      {value && <Rows grouping={grouping} findings={value.findings} />}
-      {value?.findings.length === 0 && (
+      {value && <Rows grouping={grouping} rows={value.rows} />}
+      {value?.rows.length === 0 && (
         <p class="muted">
           {isDiff.value ? "Nothing changed by enough to stand out." : "Nothing here took any time."}
         </p>
@@ -102,7 +103,7 @@ function Section({
 }
 
 /** One bar a side. Work is on the left, and what is no work is set apart on the right. */
-function PhaseBars({ phases }: { phases: Finding[] }): VNode {
+function PhaseBars({ phases }: { phases: RankedRow[] }): VNode {
   const sideNames = isDiff.value ? ["base", "change"] : [""];
   const sum = (side: number): number =>
     phases.reduce((sum, phase) => sum + (phase.weights[side] ?? 0), 0);
@@ -136,23 +137,25 @@ function PhaseBars({ phases }: { phases: Finding[] }): VNode {
 }
 
 export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode {
-  const phases = useFindings(plan, "phase", true);
-  const steps = useAsync(names.id, () => overviewOf(names));
+  const phases = useRanking(plan, "phase", true);
+  const steps = useAsync(names.id, () => rankingOf(names));
   // Keys are read after the first figures are up, so that those come no later for it.
   const isUp = Boolean(phases.value && steps.value);
   const [hasKeys, isBuild] = [
     plan.menus.overview.includes("item"),
     plan.menus.overview.includes("crate"),
   ];
-  const crates = useFindings(plan, "crate", isUp && isBuild);
-  const items = useFindings(plan, "item", isUp && hasKeys);
+  const crates = useRanking(plan, "crate", isUp && isBuild);
+  const items = useRanking(plan, "item", isUp && hasKeys);
+  const build = useBuildOverview(plan, plan.buildQueries, isUp);
   const isWhole = isUp && !items.isPending;
   useEffect(() => (isWhole ? anticipate() : undefined), [isWhole, names.id]);
   const diff = isDiff.value;
   return (
     <div class="overview" tabIndex={-1} data-primary="">
-      <div class="wide">{phases.value && <PhaseBars phases={phases.value.findings} />}</div>
+      <div class="wide">{phases.value && <PhaseBars phases={phases.value.rows} />}</div>
       <div>
+        {!diff && <Findings plan={plan} loaded={build} />}
         {isBuild && (
           <Section
             title={diff ? "Crates that changed most" : "Costliest crates"}
@@ -173,7 +176,8 @@ export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode 
               {diff
                 ? "One side or both have no keys, so the diff names"
                 : "This recording has no keys, so it names"}{" "}
-              compiler steps but not your code. Record it again with keys:
+              compiler steps but not your code. Record it with <code>cargo selftime</code>, or one
+              crate with keys:
             </p>
             <Command text={RECORD_BUILD} />
           </section>
@@ -183,8 +187,12 @@ export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode 
           grouping="name"
           loaded={steps}
         />
+        {diff && <Findings plan={plan} loaded={build} />}
       </div>
       <div>
+        {build.value && (isBuild || build.value.rebuilt.length > 0) && (
+          <BuildFigures overview={build.value} />
+        )}
         <section aria-busy={phases.isPending}>
           <h2>
             Phases{" "}
@@ -192,7 +200,7 @@ export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode 
               {diff ? "base → change" : "with shares of the total thread time"}
             </span>
           </h2>
-          {phases.value && <Rows grouping="phase" findings={phases.value.findings} />}
+          {phases.value && <Rows grouping="phase" rows={phases.value.rows} />}
         </section>
         {steps.value && steps.value.incremental.length > 0 && (
           <section>

@@ -8,6 +8,7 @@ import { adjust, selection, step, view } from "../state/view.ts";
 import type { CallPosition, Lane, Tip } from "../wasm/selftime.js";
 import { Axis } from "./Axis.tsx";
 import { BoxCanvas, clamp, type Extent, type Place, Status } from "./BoxCanvas.tsx";
+import { useBuildOverview } from "./Findings.tsx";
 import { isMenuKey, openFrameMenu } from "./frameMenu.ts";
 import { reveal, useAsync, useSize } from "./hooks.ts";
 import { ROW_PX } from "./paint.ts";
@@ -170,6 +171,9 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
     return true;
   };
   const selected = range.value;
+  const isBuild = Boolean(layout) && plan.sides.change.length > 1;
+  const build = useBuildOverview(plan, plan.buildQueries.slice(0, 1), isBuild).value;
+  const critical = build?.criticalPath.map(({ title }) => title) ?? [];
   const half = (extent[1] - extent[0]) / 2;
   return (
     <div class="pane" aria-busy={shapes.isPending || !layout}>
@@ -177,6 +181,8 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
       <div class="timeline-tools">
         <span class="muted">
           {isDiff.value && "This is the change. "}
+          {layout?.lanes.some(({ title }) => critical.includes(title)) &&
+            "◆ marks the critical path. "}
           {plan.leastSpan && (
             <strong>The saved report has the spans of {plan.leastSpan} or more. </strong>
           )}
@@ -232,8 +238,8 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
         select={view.value.select}
         isPrimary
         decorate={useCallback(
-          (...args) => paintLanes(layout, selected, ...args),
-          [layout, `${selected}`],
+          (...args) => paintLanes(layout, selected, critical, ...args),
+          [layout, `${selected}`, `${critical}`],
         )}
         onClick={onClick}
         onDoubleClick={() =>

@@ -7,10 +7,15 @@ import { Banner, Close, Command } from "./parts.tsx";
 import { RuleEditor } from "./RuleEditor.tsx";
 
 export const RECORD_BUILD =
-  'RUSTFLAGS="-Zself-profile=$PWD/profiles -Zself-profile-events=default,args,llvm" cargo +nightly build';
+  "RUSTC_BOOTSTRAP=1 cargo rustc -- -Zself-profile=profiles -Zself-profile-events=default,args,llvm";
 
 const RECIPES = [
-  ["A Rust build", "Then drop the profiles folder, or one crate’s file.", RECORD_BUILD],
+  ["A Rust build", "With the selftime command. It opens its own report.", "cargo selftime --open"],
+  [
+    "A Rust build, without that command",
+    "Then drop the profiles folder.",
+    'RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zself-profile=$PWD/profiles -Zself-profile-events=generic-activity" cargo build --target-dir target/profiled',
+  ],
   [
     "A program, with perf",
     "Folded stacks open too.",

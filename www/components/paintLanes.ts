@@ -26,6 +26,7 @@ function paintLineTitle(
 export function paintLanes(
   layout: Layout | undefined,
   selected: Extent | undefined,
+  critical: string[],
   context: CanvasRenderingContext2D,
   viewport: Viewport,
   scrollPx: number,
@@ -42,13 +43,20 @@ export function paintLanes(
   }
   const [panel, muted] = [ink("panel"), ink("muted")];
   Object.assign(context, { strokeStyle: ink("ground"), lineWidth: 3, lineJoin: "round" });
-  for (const lane of layout?.lanes ?? []) {
+  for (const plain of layout?.lanes ?? []) {
+    const isCritical = critical.includes(plain.title);
+    const lane = isCritical ? { ...plain, title: `◆ ${plain.title}` } : plain;
     const { title, top, rows, depth } = lane;
     const y = top * ROW_PX - scrollPx;
+    if (isCritical && lane.isLine) {
+      const left = xPx(viewport, lane.from);
+      context.fillStyle = ink("accent");
+      context.fillRect(left, y + lane.rowHeight * ROW_PX - 1, xPx(viewport, lane.to) - left, 2);
+    }
     if (!lane.hasTitle || y < -ROW_PX || y > height) continue;
     context.fillStyle = panel;
     if (!lane.isLine) context.fillRect(0, y, widthPx, ROW_PX - 1);
-    context.fillStyle = muted;
+    context.fillStyle = isCritical ? ink("accent") : muted;
     const heading = rows < depth ? `▸ ${title}   (${depth - rows} more levels)` : `▾ ${title}`;
     if (lane.isLine) paintLineTitle(context, viewport, lane, y);
     else context.fillText(heading, 4, y + ROW_PX / 2);

@@ -1,9 +1,13 @@
-import after from "../example/bakery-after.gz?embedded";
-import before from "../example/bakery-before.gz?embedded";
+import report from "../example/bakery.selftime?embedded";
+import profile from "../example/warm-up.gz?embedded";
 import { embedded } from "./embedded.ts";
 
-/** Real self-profiles of ../example/bakery.rs. */
-export const EXAMPLES = {
-  before: (): File => new File([embedded(before)], "bakery-before.mm_profdata.gz"),
-  after: (): File => new File([embedded(after)], "bakery-after.mm_profdata.gz"),
-};
+/** A saved diff of ../example/bakery.rs. */
+export function example(): File {
+  return new File([embedded(report)], "bakery.selftime");
+}
+
+/** A self-profile of the same crate, for the warm-up. */
+export function exampleProfile(): Blob {
+  return new Blob([embedded(profile)]);
+}

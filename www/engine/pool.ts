@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Viewer } from "../wasm/selftime.js";
 import type { Core } from "../worker/main.ts";
-import { EXAMPLES } from "./examples.ts";
+import { exampleProfile } from "./examples.ts";
 import { Host } from "./host.ts";
 
 /** Each file of one load has a worker of its own up to here. Beyond, they share. */
@@ -70,7 +70,7 @@ export class Pool {
       if (this.#stores.size > 0) return;
       void viewerHost.call((core) => core.touchMemory(4)).catch(() => {});
       this.#warming = new Host(() => {});
-      await this.#warming.call((core) => core.warmUp(EXAMPLES.before()));
+      await this.#warming.call((core) => core.warmUp(exampleProfile()));
     } catch {
       // Loading is only slower without it.
     }

@@ -1,5 +1,6 @@
 //! The built-in example. `--cfg fixed` flattens the nested oven type, and adds a tray.
-//! Both profiles were recorded in this folder, then gzipped with Zopfli:
+//! Both sides were recorded in this folder as below, and saved with `selftime save`. `warm-up.gz` has
+//! only the events `query-provider,args,llvm`. Both files are gzipped with Zopfli.
 //!
 //!     rustc +nightly --crate-name bakery --crate-type lib -O -Ccodegen-units=1 --emit obj bakery.rs \
 //!       -Zself-profile=. -Zself-profile-events=query-provider,generic-activity,artifact-sizes,args,llvm

@@ -4,8 +4,8 @@ import { ask } from "../engine/members.ts";
 import { callWorkerOf } from "../engine/open-files.ts";
 import { viewer } from "../engine/pool.ts";
 import type { ChartView, TableFormat, TableView, Viewport } from "../wasm/selftime.js";
-import { type Plan, queryFor } from "./plan.ts";
-import { reportOf } from "./reports.ts";
+import type { Plan } from "./plan.ts";
+import { buildReports, reportOf } from "./reports.ts";
 
 export async function exportTable(
   plan: Plan,
@@ -16,15 +16,9 @@ export async function exportTable(
   return viewer((viewer) => viewer.exportTable(tableOf(id), format));
 }
 
-export async function exportOverview(plan: Plan, format: TableFormat): Promise<Blob> {
-  const queries = plan.menus.overview.map((grouping) => queryFor(plan, { grouping }));
-  const reports = await Promise.all(queries.map((query) => reportOf(plan, query)));
-  return viewer((viewer) =>
-    viewer.exportOverview(
-      Uint32Array.from(reports, ({ id }) => id),
-      format,
-    ),
-  );
+export async function exportFindings(plan: Plan, format: TableFormat): Promise<Blob> {
+  const [crates, items] = await buildReports(plan, plan.buildQueries);
+  return viewer((viewer) => viewer.exportFindings(crates, items, format));
 }
 
 export async function exportFolded(plan: Plan): Promise<Blob> {

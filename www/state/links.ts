@@ -1,6 +1,6 @@
 // Makes the open files and their sides those that the address names.
 import { effect, signal, untracked } from "@preact/signals";
-import { EXAMPLES } from "../engine/examples.ts";
+import { example } from "../engine/examples.ts";
 import { Load } from "../engine/loads.ts";
 import type { Picked } from "../engine/open-files.ts";
 import type { LinkedFiles, Planner, Role } from "../wasm/selftime.js";
@@ -9,22 +9,18 @@ import { cancel, closeFiles, keepOpenFiles, loads, open } from "./files.ts";
 import { changeInputs, planner } from "./planner.ts";
 import { amend, step, UNSCOPED } from "./view.ts";
 
-const EXAMPLE_URLS = new Map([
-  ["example:before", EXAMPLES.before],
-  ["example:after", EXAMPLES.after],
-]);
+const EXAMPLE_URL = "example:bakery";
 
 /** There is one until the link's files are open. Other files are not what the address names, and stay hidden. */
 export const fetching = signal<{ load: Load; failure?: string } | undefined>(undefined);
 
 export function openExample(): void {
-  const [base, change] = [["example:before"], ["example:after"]];
-  step({ ...UNSCOPED, tab: "", base, change, baseFile: [], changeFile: [] });
+  step({ ...UNSCOPED, tab: "", base: [], change: [EXAMPLE_URL], baseFile: [], changeFile: [] });
 }
 
 async function fetchFile(url: string, side: Role, signal: AbortSignal): Promise<Picked> {
-  const example = EXAMPLE_URLS.get(url)?.();
-  if (example) return { path: example.name, file: example, url, side, isExample: true };
+  const file = url === EXAMPLE_URL && example();
+  if (file) return { path: file.name, file, url, side, isExample: true };
   const address = new URL(url, location.href);
   if (address.origin !== location.origin || !address.protocol.startsWith("http")) {
     throw new Error(

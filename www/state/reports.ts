@@ -2,7 +2,15 @@
 import { ask } from "../engine/members.ts";
 import { viewer, viewerGeneration } from "../engine/pool.ts";
 import { hold, type Report, report, reportKey } from "../engine/reports.ts";
-import type { Histogram, Overview, Query, ShownRow, TableView, Window } from "../wasm/selftime.js";
+import type {
+  BuildOverview,
+  Histogram,
+  Query,
+  Ranking,
+  ShownRow,
+  TableView,
+  Window,
+} from "../wasm/selftime.js";
 import type { Plan } from "./plan.ts";
 
 export { hold, type Report };
@@ -19,8 +27,20 @@ export function reportOf({ sides }: Plan, query: Query): Promise<Report> {
   return report(sides, query);
 }
 
-export function overviewOf({ id }: Report): Promise<Overview> {
-  return viewer((viewer) => viewer.overview(id));
+export function rankingOf({ id }: Report): Promise<Ranking> {
+  return viewer((viewer) => viewer.ranking(id));
+}
+
+/** The ids of the reports by crate and by item. */
+export async function buildReports(plan: Plan, queries: Query[]): Promise<[number, number?]> {
+  const [crates, items] = await Promise.all(queries.map((query) => reportOf(plan, query)));
+  return [crates?.id ?? -1, items?.id];
+}
+
+/** `queries` are the plan's build queries, or the first of them. */
+export async function buildOverviewOf(plan: Plan, queries: Query[]): Promise<BuildOverview> {
+  const [crates, items] = await buildReports(plan, queries);
+  return viewer((viewer) => viewer.buildOverview(crates, items));
 }
 
 export function rowsOf(table: TableView, first: number, count: number): Promise<Window> {

@@ -85,15 +85,15 @@ export async function warmUp(store: ProfileStore, viewer: Viewer, example: Blob)
     new Uint8Array(await new Response(body).arrayBuffer());
 
   const profile = await bytesOf(example.stream().pipeThrough(new DecompressionStream("gzip")));
-  read(profile, 24, {}, { grouping: "phase" });
-  viewer.overview(0);
+  read(profile, 40, {}, { grouping: "phase" });
+  viewer.ranking(0);
   const trace = store.exportTrace(id, {}, { title: "", position: 0, count: 1, minimumNs: 0 });
   read(perfText(), 4, {}, { stacks: true });
   read(await bytesOf(viewer.exportFolded(0)), 4, {});
   for (const isBasic of [true, false])
     read(xrayLog(isBasic), 4, { latency: { recursiveOnly: false, pooled: false } });
   read(await bytesOf(trace), 3);
-  read(profile, 8, { grouping: "item" }, { grouping: "key", keyLimit: 1000 });
+  read(profile, 12, { grouping: "item" }, { grouping: "key", keyLimit: 1000 });
   read(perfText(), 1);
   const stacks = store.answer(id, { stacks: true });
   const diff = sidesOf("base", "change");

@@ -2,6 +2,7 @@ use super::account::AccountArguments;
 use super::diff::DiffArguments;
 use super::options;
 use super::options::{Common, Json, Moment, Rows, Stacks};
+use super::overview::OverviewArguments;
 use super::save::SaveArguments;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{ffi::OsString, path::PathBuf};
@@ -30,6 +31,8 @@ Exit status: 0 with a result, 1 for input that cannot be used or judged, 2 for a
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// What to do first about a slow Rust build
+    Overview(OverviewArguments),
     /// Self time by name, key, source item, phase or crate
     #[command(after_help = "Example:\n  selftime summarize profiles/ --by crate")]
     Summarize {

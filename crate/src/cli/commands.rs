@@ -7,7 +7,7 @@ use super::overwrite::Product;
 use super::request::{Request, named_sides};
 use super::selection::{row_selection, selection};
 use super::tables::{write_summary, write_table};
-use super::{account, diff, files, planning, save};
+use super::{account, diff, files, overview, planning, save};
 use crate::error::Result;
 use crate::export::{chrome, folded, raw, svg};
 use crate::inputs::{EntryId, Selection, Tab};
@@ -45,6 +45,7 @@ pub fn run(command: Command) -> Result<Status> {
                 write_summary(&report, None, &rows, json.json, is_shown, out)
             })
         }
+        Command::Overview(arguments) => overview::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Runs { inputs, rows, common } => {
             let request = Request::one_sided(&inputs, &common)?;

@@ -9,7 +9,7 @@ use super::planning::Planned;
 use super::request::{InputFile, Request};
 use super::threads::{Reading, changed_file};
 use crate::error::Result;
-use crate::inputs::{EntryId, Member, OpenedFile, Plan, Query, Selection, Side};
+use crate::inputs::{EntryId, Grouping, Member, OpenedFile, Plan, Query, Selection, Side};
 use crate::profile::Symbols;
 use crate::query::LoadedProfile;
 use crate::report::Report;
@@ -38,11 +38,12 @@ impl Default for LoadOptions<'_> {
 
 struct Job<'a> {
     reading: Reading<'a>,
+    groupings: &'a [Grouping],
     options: LoadOptions<'a>,
     waiting_bytes: AtomicU64,
 }
 
-type Answered = Vec<(EntryId, Result<Answer>)>;
+type Answered = Vec<(EntryId, Result<Vec<Answer>>)>;
 
 impl Job<'_> {
     /// One thread's share.
@@ -57,9 +58,7 @@ impl Job<'_> {
                 let outline =
                     opened.entries[id.index as usize].outline().filter(|_| file.can_be_read_again);
                 match outline.and_then(|outline| selection.settled_query(outline)) {
-                    Some(query) => {
-                        answers.push((id, Answer::of(&mut profile, &query, self.options.is_shown)))
-                    }
+                    Some(query) => answers.push((id, self.answer(&mut profile, &query))),
                     None => unsettled.push((id, profile)),
                 }
             }
@@ -81,11 +80,16 @@ impl Job<'_> {
         let read_again = to_read_again.into_iter().flat_map(|file| request.read(file, progress).1);
         for (id, mut profile) in waiting.into_iter().chain(read_again) {
             let query = self.prepare(planned, id, &mut profile);
-            answers.extend(
-                query.map(|query| (id, Answer::of(&mut profile, &query, self.options.is_shown))),
-            );
+            answers.extend(query.map(|query| (id, self.answer(&mut profile, &query))));
         }
         answers
+    }
+
+    fn answer(&self, profile: &mut LoadedProfile, query: &Query) -> Result<Vec<Answer>> {
+        let answer = |&grouping| {
+            Answer::of(profile, &Query { grouping, ..query.clone() }, self.options.is_shown)
+        };
+        self.groupings.iter().map(answer).collect()
     }
 
     fn may_wait(&self, file: &InputFile) -> bool {
@@ -111,23 +115,41 @@ impl Job<'_> {
     }
 }
 
-/// Reads the files, and puts their answers together as the plan for them says.
+/// Reads the files once, and puts their answers together as the plan says, for each grouping.
+pub fn load_reports(
+    request: &Request,
+    selection: &Selection,
+    groupings: &[Grouping],
+    options: LoadOptions,
+) -> Result<(Vec<Report>, Planned)> {
+    let (reading, sender) = Reading::new(request, selection);
+    let job = Job { reading, groupings, options, waiting_bytes: AtomicU64::new(0) };
+    let answers = job.reading.on_threads(sender, |sender| job.run(sender));
+    let (mut answers, planned) = (HashMap::from_iter(answers), job.reading.into_plan()?);
+    let Plan { sides, query, .. } = &planned.plan;
+    let of_member = |member: &Member| {
+        let answers = answers.remove(&member.id).unwrap_or_else(|| Err(changed_file()));
+        answers.map(Vec::into_iter).map_err(|error| error.in_file(&member.name))
+    };
+    let mut answers: Vec<_> =
+        sides.iter().flat_map(Side::members).map(of_member).collect::<Result<_>>()?;
+    let report = |&grouping| {
+        let query = Query { grouping, ..query.clone() };
+        let answers =
+            Answer::finish(&query, sides, answers.iter_mut().filter_map(Iterator::next).collect())?;
+        Report::new(query, sides.clone(), answers)
+    };
+    Ok((groupings.iter().map(report).collect::<Result<_>>()?, planned))
+}
+
+/// The same for the selection's own grouping.
 pub fn load_report(
     request: &Request,
     selection: &Selection,
     options: LoadOptions,
 ) -> Result<(Report, Planned)> {
-    let (reading, sender) = Reading::new(request, selection);
-    let job = Job { reading, options, waiting_bytes: AtomicU64::new(0) };
-    let answers = job.reading.on_threads(sender, |sender| job.run(sender));
-    let (mut answers, planned) = (HashMap::from_iter(answers), job.reading.into_plan()?);
-    let Plan { sides, query, .. } = &planned.plan;
-    let answer = |member: &Member| {
-        let answer = answers.remove(&member.id).unwrap_or_else(|| Err(changed_file()));
-        answer.map_err(|error| error.in_file(&member.name))
-    };
-    let answers = sides.iter().flat_map(Side::members).map(answer).collect::<Result<_>>()?;
-    let report = Report::new(query.clone(), sides.clone(), Answer::finish(query, sides, answers)?)?;
+    let (mut reports, planned) = load_reports(request, selection, &[selection.grouping], options)?;
+    let report = reports.swap_remove(0);
     for rule in headline(&report).rules {
         tell("rule", &format!("{}: {}", rule.rule, rule.outcome));
     }

@@ -55,7 +55,7 @@ pub struct Stacks {
     pub common: Common,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
     /// Apply the rules in this file, after any presets; may be repeated

@@ -70,7 +70,9 @@ pub fn plan(request: &Request, files: Vec<OpenedFile>, selection: &Selection) ->
     }
     let mut selection = selection.clone();
     let are_rules_given = !(request.common.rules.is_empty() && request.common.preset.is_empty());
-    if let Some(saved) = inputs.shown_saved_rules().filter(|_| !are_rules_given) {
+    if let Some(saved) =
+        inputs.shown_saved_rules().filter(|_| !are_rules_given && !request.is_unfiltered)
+    {
         tell(
             "note",
             &format!("The rules that {} was saved with apply. --rules replaces them.", saved.name),

@@ -7,31 +7,37 @@ use super::overwrite::Product;
 use crate::error::{Result, fail};
 use crate::import::{Content, Entry, ImportOptions};
 use crate::inputs::{EntryId, Inputs, OpenedFile, Role, describe};
-use crate::profile::Symbols;
+use crate::profile::{Profile, Symbols};
 use crate::query::LoadedProfile;
+use crate::record::RecordedStep;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::UNIX_EPOCH;
 
 /// From this many bytes on, a terminal shows a progress bar.
 const SLOW_BYTES: u64 = 100 << 20;
 
-pub struct InputFile {
+pub struct InputFile<'a> {
     pub path: PathBuf,
     /// All that is known of it before it is read.
     pub opened: OpenedFile,
     /// Unlike a pipe.
     pub can_be_read_again: bool,
+    /// If this command has just recorded it.
+    pub step: Option<&'a RecordedStep>,
 }
 
 pub struct Request<'a> {
     pub common: &'a Common,
-    pub files: Vec<InputFile>,
+    pub files: Vec<InputFile<'a>>,
     /// The map that was given for each side, if any.
     pub maps: Vec<(Role, &'a Path, Symbols)>,
     pub options: ImportOptions,
     /// The command has no use for a base.
     pub is_one_sided: bool,
+    /// Nor for the rules of a saved report.
+    pub is_unfiltered: bool,
 }
 
 /// A profile that has been read, and has not answered yet.
@@ -69,7 +75,12 @@ impl<'a> Request<'a> {
                     modified_ms: modified.map(|since| since.as_millis() as u64),
                     ..OpenedFile::default()
                 };
-                files.push(InputFile { path, opened, can_be_read_again: metadata.is_some() });
+                files.push(InputFile {
+                    path,
+                    opened,
+                    can_be_read_again: metadata.is_some(),
+                    step: None,
+                });
             }
         }
         let mut request = Self {
@@ -78,6 +89,7 @@ impl<'a> Request<'a> {
             maps: Vec::new(),
             options: ImportOptions::default(),
             is_one_sided: false,
+            is_unfiltered: false,
         };
         let map = common.instr_map.as_deref();
         if request.paths().chain(map).chain(base_map).filter(|path| *path == Path::new("-")).count()
@@ -96,12 +108,27 @@ impl<'a> Request<'a> {
         Ok(request)
     }
 
+    /// For a build that has just been recorded.
+    pub fn of_steps(
+        steps: &'a [RecordedStep],
+        base: Option<&PathBuf>,
+        common: &'a Common,
+    ) -> Result<Self> {
+        let paths: Vec<PathBuf> = steps.iter().map(|it| it.path.clone()).collect();
+        let mut request = Self::new(&named_sides(base, &paths), common, None)?;
+        for (file, step) in request.files.iter_mut().rev().zip(steps.iter().rev()) {
+            // An interrupted compiler may leave a file with nothing in it, which is no fault of the user's.
+            (file.step, file.opened.is_found) = (Some(step), true);
+        }
+        Ok(request)
+    }
+
     /// For a command that shows no diff.
     pub fn one_sided(inputs: &[PathBuf], common: &'a Common) -> Result<Self> {
         Ok(Self { is_one_sided: true, ..Self::new(&named_sides(None, inputs), common, None)? })
     }
 
-    fn paths(&self) -> impl Iterator<Item = &Path> {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let paths = self.files.iter().map(|file| &file.path).chain(&self.common.rules);
         paths.map(PathBuf::as_path).chain(self.maps.iter().map(|map| map.1))
     }
@@ -109,11 +136,6 @@ impl<'a> Request<'a> {
     /// Where `-o` says.
     pub fn output(&self, product: Product) -> Result<Output> {
         Output::new(self.common.output.as_deref(), product, self.paths())
-    }
-
-    /// The same for another path.
-    pub fn output_to(&self, path: &Path, product: Product) -> Result<Output> {
-        Output::new(Some(path), product, self.paths())
     }
 
     /// Where `-o` says, but measureme writes its JSON beside the last input.
@@ -126,7 +148,7 @@ impl<'a> Request<'a> {
                         "--json writes beside the last input. For a folder or standard input, name a file with -o."
                     )
                 }
-                self.output_to(&last.with_extension("json"), product)
+                Output::new(Some(&last.with_extension("json")), product, self.paths())
             }
             json => self.output(json.unwrap_or(Product::Other)),
         }
@@ -142,8 +164,15 @@ impl<'a> Request<'a> {
 
     /// Describes a file, and loads its profiles.
     pub fn read(&self, file: &InputFile, progress: &ProgressBar) -> (OpenedFile, Vec<Unanswered>) {
-        let (entries, profiles) =
-            describe(file.opened.id, files::read(&file.path, self.options, progress));
+        let mut entries = files::read(&file.path, self.options, progress);
+        if let (Some(recorded), [Entry { content: Content::Profile(profile), .. }]) =
+            (file.step, &mut entries[..])
+            && let Some(Profile { origin, .. }) = Rc::get_mut(profile)
+        {
+            origin.command = Some(recorded.command.clone());
+            origin.step = Some(Box::new(recorded.step.clone()));
+        }
+        let (entries, profiles) = describe(file.opened.id, entries);
         let loaded = profiles.into_iter().map(|(id, profile)| (id, LoadedProfile::new(profile)));
         (OpenedFile { entries, ..file.opened.clone() }, loaded.collect())
     }

@@ -1,14 +1,14 @@
 //! `selftime save`.
 
 use super::options::{Common, Comparison};
-use super::output::{Output, Status, tell};
-use super::overwrite::Product;
+use super::output::{Status, tell};
 use super::planning::Planned;
+use super::report_file::ReportFile;
 use super::request::{Request, named_sides};
 use super::selection::selection;
 use super::threads::{Meeting, Reading, changed_file};
-use crate::error::{Result, fail};
-use crate::export::saved::{self, Piece};
+use crate::error::Result;
+use crate::export::saved::{self, Contents, Piece};
 use crate::inputs::{Grouping, OpenedFile, SavePlan, Selection, Tab};
 use crate::profile::SavedView;
 use crate::query::{Detail, Survey};
@@ -18,11 +18,8 @@ use clap::{Args, ValueEnum};
 use flate2::{Compression, write::GzEncoder};
 use foldhash::HashMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{OnceLock, mpsc::Sender};
-
-/// Empty if the command was built without it.
-const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
 
 #[derive(Args)]
 #[command(mut_arg("output", |it| it.required(true).help(
@@ -54,17 +51,14 @@ fn word(value: Option<impl ValueEnum>) -> Option<String> {
 }
 
 /// The view that the arguments name. What they leave open stays as it is in a report that is saved again.
-fn view_of(
-    arguments: &SaveArguments,
-    Planned { inputs, selection, plan, .. }: &Planned,
-) -> SavedView {
+fn view_of(by: Option<Grouping>, Planned { inputs, selection, plan, .. }: &Planned) -> SavedView {
     let (mut view, filter) =
         (inputs.shown_saved_view().cloned().unwrap_or_default(), &selection.filter);
     let split = filter.split.iter().map(|name| rule_for(Verb::SplitByKey, name));
     let flag = |is_set: bool| is_set.then(|| "1".to_owned());
     let fields = [
         ("tab", word(selection.tab)),
-        ("by", word(arguments.by)),
+        ("by", word(by)),
         (
             "rules",
             Some(split.fold(filter.rules.clone(), |rules, rule| with_last_rule(&rules, &rule))),
@@ -88,7 +82,7 @@ fn view_of(
 type Surveyed = (usize, Result<Survey>);
 
 struct Job<'a> {
-    arguments: &'a SaveArguments,
+    by: Option<Grouping>,
     reading: Reading<'a>,
     plan: OnceLock<Option<SavePlan>>,
     choice: Meeting<Surveyed, Result<Vec<Detail>>>,
@@ -116,8 +110,7 @@ impl Job<'_> {
         });
         let (files, profiles): (Vec<_>, Vec<_>) = read.unzip();
         let Some(planned) = self.reading.plan(described, files) else { return Vec::new() };
-        let save_plan =
-            || planned.inputs.save_plan(&planned.selection, view_of(self.arguments, planned));
+        let save_plan = || planned.inputs.save_plan(&planned.selection, view_of(self.by, planned));
         let Some(plan) = self.plan.get_or_init(save_plan) else { return Vec::new() };
 
         let mut profiles: HashMap<_, _> = profiles.into_iter().flatten().collect();
@@ -139,18 +132,23 @@ impl Job<'_> {
     }
 }
 
-fn is_page(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"))
-}
-
-fn write(output: Output, status: Status, path: &Path, bytes: &[u8]) -> Result<Status> {
-    let status = output.fill(status, |out| Ok(out.write_all(bytes)?))?;
-    tell(
-        "saved",
-        &format!("{} ({})", path.display(), bytesize::ByteSize(bytes.len() as u64).display().si()),
-    );
-    Ok(status)
+/// A gzipped report of the request's files. `by` is the grouping that it opens on, if one was asked for.
+pub fn make_report(
+    request: &Request,
+    selection: &Selection,
+    by: Option<Grouping>,
+) -> Result<(Vec<u8>, Contents, Status)> {
+    let ((reading, described), (choice, surveyed)) =
+        (Reading::new(request, selection), Meeting::new());
+    let job = Job { by, reading, plan: OnceLock::new(), choice };
+    let pieces = job.reading.on_threads((described, surveyed), |senders| job.run(senders));
+    let status = job.reading.into_plan()?.status();
+    let plan = job.plan.into_inner().flatten().ok_or_else(changed_file)?;
+    job.choice.whole.into_inner().transpose()?;
+    let (report, contents) = saved::join(&plan, in_order(&plan, pieces)?);
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+    gzip.write_all(&report)?;
+    Ok((gzip.finish()?, contents, status))
 }
 
 pub fn run(arguments: &SaveArguments) -> Result<Status> {
@@ -160,10 +158,7 @@ pub fn run(arguments: &SaveArguments) -> Result<Status> {
         common,
         comparison.base_instr_map.as_deref(),
     )?;
-    let wanted = common.output.clone().unwrap_or_default();
-    let lacks_page = is_page(&wanted) && PAGE.is_empty();
-    let path = if lacks_page { wanted.with_extension("selftime") } else { wanted.clone() };
-    let output = request.output_to(&path, Product::Report)?;
+    let file = ReportFile::new(common.output.clone().unwrap_or_default(), request.paths())?;
     let selection = Selection {
         tab: tab.or(by.map(|_| Tab::Summary)),
         grouping: by.unwrap_or_default(),
@@ -171,33 +166,9 @@ pub fn run(arguments: &SaveArguments) -> Result<Status> {
         whole_keys: *whole_keys,
         ..selection(common, Tab::Summary)?
     };
-
-    let ((reading, described), (choice, surveyed)) =
-        (Reading::new(&request, &selection), Meeting::new());
-    let job = Job { arguments, reading, plan: OnceLock::new(), choice };
-    let pieces = job.reading.on_threads((described, surveyed), |senders| job.run(senders));
-    let status = job.reading.into_plan()?.status();
-    let plan = job.plan.into_inner().flatten().ok_or_else(changed_file)?;
-    job.choice.whole.into_inner().transpose()?;
-    let (report, contents) = saved::join(&plan, in_order(&plan, pieces)?);
+    let (data, contents, status) = make_report(&request, &selection, *by)?;
     contents.facts.iter().for_each(|fact| tell(&fact.title.to_lowercase(), &fact.text));
-
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-    gzip.write_all(&report)?;
-    let data = gzip.finish()?;
-    if is_page(&path) {
-        return write(output, status, &path, saved::with_page(PAGE, &data)?.as_bytes());
-    }
-    let status = write(output, status, &path, &data)?;
-    if lacks_page {
-        fail!(
-            Unavailable,
-            "{} was not written, because this selftime was built without the page. Take the command from \
-             a release, or run `npm run build` in a clone and then `cargo install --path crate`. Or drop \
-             {} on the page, and save it there.",
-            wanted.display(),
-            path.display()
-        );
-    }
-    Ok(status)
+    let lack = file.lack();
+    tell("saved", &file.write(&data)?);
+    lack.map_or(Ok(status), Err)
 }

@@ -42,7 +42,7 @@ pub struct Reading<'a> {
     pub selection: &'a Selection,
     pub progress: ProgressBar,
     /// The largest first, so that no thread is left with one at the end.
-    files: Vec<&'a InputFile>,
+    files: Vec<&'a InputFile<'a>>,
     next_file: AtomicUsize,
     planning: Meeting<OpenedFile, Result<Planned>>,
 }
@@ -63,7 +63,7 @@ impl<'a> Reading<'a> {
     }
 
     /// One that no thread has taken yet.
-    pub fn next_file(&self) -> Option<&'a InputFile> {
+    pub fn next_file(&self) -> Option<&'a InputFile<'a>> {
         self.files.get(self.next_file.fetch_add(1, Relaxed)).copied()
     }
 

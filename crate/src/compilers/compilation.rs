@@ -1,3 +1,4 @@
+use super::cargo_unit::CargoUnit;
 use serde::{Deserialize, Serialize};
 
 /// One run of a compiler on one crate or source file.
@@ -23,4 +24,6 @@ pub struct Compilation {
     pub is_blank: bool,
     /// It reused the results of an earlier build.
     pub is_incremental: bool,
+    /// If cargo ran it.
+    pub unit: Option<CargoUnit>,
 }

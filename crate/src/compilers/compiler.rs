@@ -1,3 +1,4 @@
+use super::cargo_unit::Milestones;
 use super::compilation::Compilation;
 use super::key_role::{KeyRole, KeySubject};
 use super::phase::Phases;
@@ -19,6 +20,8 @@ pub struct CompilerTraits {
     pub folded_root: Option<&'static str>,
     /// The label whose key says what was compiled.
     pub subject_label: Option<&'static str>,
+    /// The label whose end lets the compilations that need this one start.
+    pub metadata_label: Option<&'static str>,
     /// A sentence on how to record keys.
     pub key_advice: &'static str,
 }
@@ -33,6 +36,7 @@ impl CompilerTraits {
         frames_are_functions: true,
         folded_root: None,
         subject_label: None,
+        metadata_label: None,
         key_advice: "",
     };
 }
@@ -55,6 +59,10 @@ pub trait Compiler {
 
     fn phases(&self, _: &Stacks, _: &Trace) -> Option<Phases> {
         None
+    }
+
+    fn milestones(&self, _: &Stacks, _: &Trace) -> Milestones {
+        Milestones::default()
     }
 
     /// What a label stands for, in a sentence.

@@ -1,6 +1,7 @@
 //! What is particular to rustc and to clang, behind one trait. None of it is a stable interface of
 //! theirs, so anything unknown passes through unchanged.
 
+mod cargo_unit;
 mod clang;
 mod compilation;
 mod compiler;
@@ -8,10 +9,12 @@ mod key_role;
 mod phase;
 mod rustc;
 
+pub use cargo_unit::{CargoUnit, Milestones, UnitKind};
 pub use compilation::Compilation;
 pub use compiler::{Compiler, CompilerTraits};
 pub use key_role::{KeyRole, KeySubject};
 pub use phase::{Phase, Phases};
+pub use rustc::SCRIPT_RUN_LABEL;
 
 use crate::profile::Producer;
 use clang::Clang;

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod chrome;
 mod escape;
+pub mod findings;
 pub mod folded;
 pub mod measureme;
 pub mod raw;

@@ -57,7 +57,7 @@ impl TableFormat {
     }
 }
 
-fn write_lines(
+pub(super) fn write_lines(
     lines: impl IntoIterator<Item = String>,
     format: TableFormat,
     out: &mut dyn Write,
@@ -139,7 +139,7 @@ fn text(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn escape_markdown(text: &str) -> String {
+pub(super) fn escape_markdown(text: &str) -> String {
     let escape = |c: char| "\\`*_[]<>|&~$#@!".contains(c).then_some('\\').into_iter().chain([c]);
     printable(text).chars().flat_map(escape).collect()
 }

@@ -70,7 +70,14 @@ pub fn doubts(sides: &[Counted; 2], parts: &[Parts; 2]) -> Vec<String> {
         && !is_only_incremental(&base.profiles);
     let warmer = "The change reused the results of an earlier build, and the base did not.";
     let of_profiles = sides.iter().flat_map(|side| &side.profiles).flat_map(of_profile);
+    let is_cut_short = |side: &Counted| {
+        side.profiles
+            .iter()
+            .any(|it| it.outline.origin.step.as_ref().is_some_and(|it| it.build.is_cut_short))
+    };
+    let cut_short = sides.iter().zip(["base", "change"]).filter(|it| is_cut_short(it.0));
     of_profiles
+        .chain(cut_short.map(|(_, side)| format!("The {side}’s build failed or was interrupted.")))
         .chain(not_compiled(sides, parts))
         .chain(is_warmer.then(|| warmer.to_owned()))
         .collect()

@@ -9,7 +9,7 @@ use super::files::OpenProfile;
 use super::open_files::Inputs;
 use super::outline::Traits;
 use super::paths::{common_folder, named_role};
-use super::query::{Grouping, Query};
+use super::query::{Filter, Grouping, Query};
 use super::roles::Role;
 use super::selection::{Choice, Selection, Several, Tab};
 use super::sides::{Side, Sides};
@@ -43,6 +43,19 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Those behind the findings, which are about the whole build: by crate, and if there are keys by item.
+    pub fn build_queries(&self) -> Vec<Query> {
+        let filter = Filter { event: self.query.filter.event.clone(), ..Filter::default() };
+        let plain = Query { filter, key_limit: self.query.key_limit, ..Query::default() };
+        let is_there = |it: &Grouping| *it == Grouping::Crate || self.menus.groupings.contains(it);
+        let groupings = [Grouping::Crate, Grouping::Item].into_iter().filter(is_there);
+        let has_overview = self.menus.tabs.contains(&Tab::Overview);
+        groupings
+            .filter(|_| has_overview)
+            .map(|grouping| Query { grouping, ..plain.clone() })
+            .collect()
+    }
+
     /// The query for its table, as programs get it: a diff then has the percentiles too.
     pub fn export_query(&self, selection: &Selection) -> Query {
         let selection = Selection {
@@ -196,7 +209,7 @@ impl Inputs {
         let mut holds = |check: Result<()>| check.map_err(|error| unavailable.push(error)).is_ok();
         let tab =
             selection.tab.filter(|&tab| holds(offer.check_tab(tab))).unwrap_or(offer.default_tab());
-        let is_whole = |grouping| grouping != Grouping::Crate || part.is_none();
+        let is_whole = |grouping: Grouping| !grouping.is_of_parts() || part.is_none();
         let grouping = Some(selection.grouping)
             .filter(|&it| holds(offer.check_grouping(it)) && is_whole(it))
             .unwrap_or_default();
@@ -218,7 +231,7 @@ impl Inputs {
         }
 
         let is_listed =
-            |&it: &Grouping| it != Grouping::Crate || is_build && part.is_none() || it == grouping;
+            |&it: &Grouping| !it.is_of_parts() || is_build && part.is_none() || it == grouping;
 
         let groupings: Vec<Grouping> = GROUPINGS
             .into_iter()

@@ -29,6 +29,8 @@ pub enum Grouping {
     Phase,
     /// A crate or file of a build
     Crate,
+    /// A direct dependency, with all that only it pulls in
+    Dependency,
 }
 
 impl Grouping {
@@ -36,10 +38,15 @@ impl Grouping {
         format!("{self:?}").to_lowercase()
     }
 
+    /// Whether its rows are made of whole profiles.
+    pub fn is_of_parts(self) -> bool {
+        matches!(self, Self::Crate | Self::Dependency)
+    }
+
     /// Whether its rows come from keys, in a profile of that compiler.
     pub fn needs_keys(self, compiler: &CompilerTraits) -> bool {
         match self {
-            Self::Name | Self::Phase | Self::Crate => false,
+            Self::Name | Self::Phase | Self::Crate | Self::Dependency => false,
             Self::Module => !compiler.frames_are_functions,
             Self::Key | Self::Item | Self::Macro | Self::Function | Self::Generic => true,
         }

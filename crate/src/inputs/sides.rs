@@ -5,7 +5,8 @@ use super::outline::Traits;
 use super::query::Filter;
 use super::roles::EntryId;
 use super::symbols::Pairing;
-use crate::profile::{command_without_home, counted};
+use crate::compilers::CargoUnit;
+use crate::profile::{Build, BuildStep, command_without_home, counted};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,7 @@ pub struct Member {
     pub started_us: Option<u64>,
     /// In the whole profile.
     pub records: u64,
+    pub step: Option<Box<BuildStep>>,
 }
 
 /// One crate or file of a recording.
@@ -29,6 +31,8 @@ pub struct Part {
     pub runs: Vec<Member>,
     /// Some run of it, on either side, has no keys. Using the others' would make rows new or gone.
     pub lacks_keys: bool,
+    /// If cargo ran it.
+    pub unit: Option<CargoUnit>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,11 +71,13 @@ impl Side {
             // JavaScript's numbers end there.
             started_us: profile.outline.origin.started_us.filter(|&us| us < 1 << 53),
             records: profile.outline.records,
+            step: profile.outline.origin.step.clone(),
         };
         let part = |(title, runs): &(String, Vec<OpenProfile>)| Part {
             title: title.clone(),
             runs: runs.iter().map(member).collect(),
             lacks_keys: keyless.contains(title),
+            unit: runs[0].outline.compilation.as_ref().and_then(|it| it.unit.clone()),
         };
         let command = match parts {
             [(_, runs)] => runs[0].outline.origin.command.as_deref().map(command_without_home),
@@ -97,6 +103,23 @@ impl Side {
     /// Part by part, and run by run.
     pub fn members(&self) -> impl Iterator<Item = &Member> {
         self.parts.iter().flat_map(|part| &part.runs)
+    }
+
+    /// Whether cargo ran some of its parts.
+    pub fn has_graph(&self) -> bool {
+        self.parts.iter().any(|part| part.unit.is_some())
+    }
+
+    /// If `cargo selftime` has recorded all of it.
+    pub fn build(&self) -> Option<&Build> {
+        let mut steps = self.members().map(|member| member.step.as_ref());
+        let first = steps.next()??;
+        steps.all(|step| step.is_some()).then_some(&first.build)
+    }
+
+    /// Whether any run of it failed or was interrupted.
+    pub fn is_cut_short(&self) -> bool {
+        self.members().filter_map(|it| it.step.as_ref()).any(|step| step.build.is_cut_short)
     }
 
     /// The title of each member. No two are alike.
@@ -141,12 +164,6 @@ impl Side {
 impl Sides {
     pub fn iter(&self) -> impl Iterator<Item = &Side> {
         self.base.iter().chain([&self.change])
-    }
-
-    /// Those of the base, and then those of the change.
-    pub fn members_with_parts(&self) -> impl Iterator<Item = (&Part, &Member)> {
-        let parts = self.iter().flat_map(|side| &side.parts);
-        parts.flat_map(|part| part.runs.iter().map(move |member| (part, member)))
     }
 
     /// Whether any side has more than one profile.

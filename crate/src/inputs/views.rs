@@ -5,16 +5,16 @@ use super::outline::{Outline, Traits};
 use super::query::Grouping;
 use super::roles::EntryId;
 use super::selection::Tab;
-use super::sides::Sides;
+use super::sides::{Side, Sides};
 use crate::error::{Result, fail};
 
 pub const TABS: [Tab; 6] =
     [Tab::Overview, Tab::Summary, Tab::Latency, Tab::Runs, Tab::Chart, Tab::Timeline];
 
 /// In the order of the menu.
-pub const GROUPINGS: [Grouping; 9] = {
+pub const GROUPINGS: [Grouping; 10] = {
     use Grouping::*;
-    [Name, Key, Item, Module, Macro, Function, Generic, Phase, Crate]
+    [Name, Key, Item, Module, Macro, Function, Generic, Phase, Crate, Dependency]
 };
 
 pub const OVERVIEW: [Grouping; 4] =
@@ -115,6 +115,7 @@ impl Offer<'_> {
             let compiler = traits.compiler();
             match grouping {
                 Grouping::Name | Grouping::Crate => true,
+                Grouping::Dependency => self.sides.iter().all(Side::has_graph),
                 Grouping::Module if compiler.frames_are_functions => traits.has_stacks,
                 _ if !traits.has_calls => false,
                 Grouping::Key => true,
@@ -148,7 +149,7 @@ impl Offer<'_> {
         let is_frame = grouping == Grouping::Name
             || grouping == Grouping::Module && traits.compiler().frames_are_functions;
         let is_of_keys = grouping == Grouping::Name
-            || !is_frame && !matches!(grouping, Grouping::Key | Grouping::Crate);
+            || !is_frame && grouping != Grouping::Key && !grouping.is_of_parts();
         Features {
             stacks: traits.has_stacks,
             row_keys: has_keys && is_of_keys && tab != Tab::Latency,

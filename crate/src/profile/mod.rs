@@ -1,5 +1,6 @@
 //! The model that every format is read into. It is immutable and columnar.
 
+mod build_step;
 mod checks;
 mod column;
 mod condensed;
@@ -31,6 +32,7 @@ mod tree;
 mod unit;
 mod wording;
 
+pub use build_step::{Build, BuildStep, DirectDependency, Package};
 pub use checks::{check_depth, check_total};
 pub use column::Column;
 pub use condensed::{Condensed, KeptKeys, Layer, POOLED_KEYS, Percentiles};

@@ -1,3 +1,4 @@
+use super::build_step::BuildStep;
 use super::saved::Saved;
 use super::symbols::Symbols;
 use serde::{Deserialize, Serialize};
@@ -46,6 +47,8 @@ pub struct Origin {
     pub is_unended: bool,
     /// Its stacks look like sentences.
     pub may_be_prose: bool,
+    /// It was recorded by `cargo selftime`.
+    pub step: Option<Box<BuildStep>>,
     /// It was read from a saved report.
     pub saved: Option<Saved>,
 }

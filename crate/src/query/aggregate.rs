@@ -1,7 +1,7 @@
 //! One file's answer to a query. It is keyed by name, so it can cross workers and be merged.
 
 use super::ranks::ranks;
-use crate::compilers::Phase;
+use crate::compilers::{Milestones, Phase};
 use crate::profile::{
     BETWEEN_EVENTS, FrameKind, Id, NameId, Names, NodeId, Tree, TreeBuilder, Unit,
 };
@@ -244,6 +244,8 @@ pub struct Coverage {
     pub records: u64,
     /// In the timeline's unit, from the profile's own start: it may answer before its build is known.
     pub extent: Option<(f64, f64)>,
+    /// Of the whole profile, in an answer for the parts of a build.
+    pub milestones: Milestones,
     /// The weight of the whole profile, in all threads and at all times.
     pub recorded_total: i64,
     /// What one sample weighs, which says how far weights vary by chance. 0 for a trace.

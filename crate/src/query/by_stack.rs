@@ -38,6 +38,15 @@ pub fn phases(filtered: &FilteredProfile) -> Aggregate {
     builder.finish()
 }
 
+/// The same, with what a build's schedule needs to know.
+pub fn part_of_build(filtered: &FilteredProfile) -> Aggregate {
+    let mut answer = phases(filtered);
+    if let Some(trace) = filtered.profile.trace() {
+        answer.coverage.milestones = filtered.compiler().milestones(&filtered.recorded, trace);
+    }
+    answer
+}
+
 /// Rows by program or library where perf gives it, else by namespace.
 pub fn modules(filtered: &FilteredProfile, query: &Query) -> Aggregate {
     let names = &filtered.ruled.stacks.frames.names;

@@ -118,10 +118,11 @@ impl LoadedProfile {
             }
             let compiler = filtered.compiler().traits();
             match query.grouping {
-                Grouping::Phase | Grouping::Crate if compiler.has_phases => {
-                    Ok(by_stack::phases(filtered))
+                Grouping::Phase if compiler.has_phases => Ok(by_stack::phases(filtered)),
+                Grouping::Crate | Grouping::Dependency if compiler.has_phases => {
+                    Ok(by_stack::part_of_build(filtered))
                 }
-                Grouping::Name | Grouping::Crate | Grouping::Phase => {
+                Grouping::Name | Grouping::Crate | Grouping::Dependency | Grouping::Phase => {
                     by_name::aggregate(filtered, query)
                 }
                 Grouping::Key => {

@@ -2,6 +2,7 @@
 
 use super::merge::Merger;
 use super::noise::Sampling;
+use super::part_rows::part_rows;
 use super::shared_unit::{runs_multiple, shared_unit};
 use super::side_sums::{RunTotals, SideSums};
 use super::unknown_keys::unknown_keys;
@@ -35,9 +36,13 @@ pub struct Report {
 impl Report {
     pub fn new(query: Query, inputs: Sides, mut answers: Answers) -> Result<Self> {
         let needs_keys = query.grouping.needs_keys(inputs.traits.compiler());
-        for ((part, _), answer) in inputs.members_with_parts().zip(answers.iter_mut().flatten()) {
-            if query.grouping == Grouping::Crate {
-                *answer = as_part_row(answer, &part.title, inputs.traits);
+        let sides = inputs.iter().filter(|_| query.grouping.is_of_parts());
+        let rows: Vec<_> = sides.flat_map(|side| part_rows(side, query.grouping)).collect();
+        let parts = inputs.iter().flat_map(|side| &side.parts).enumerate();
+        let members = parts.flat_map(|part| std::iter::repeat_n(part, part.1.runs.len()));
+        for ((position, part), answer) in members.zip(answers.iter_mut().flatten()) {
+            if let Some(row) = rows.get(position) {
+                *answer = as_part_row(answer, row, inputs.traits);
             } else if needs_keys && part.lacks_keys {
                 *answer = as_keyless_row(answer, &query, inputs.traits);
             }

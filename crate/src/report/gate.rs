@@ -1,7 +1,10 @@
 //! Judges a diff for CI. It must neither pass on missing data nor fail on noise.
 
 use super::comparison::Report;
+use super::side_sums::SideSums;
+use crate::inputs::{Member, Side};
 use crate::profile::counted;
+use crate::rules::list_rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -30,7 +33,7 @@ fn noise(sides: [Vec<f64>; 2]) -> f64 {
         return 0.0;
     };
     let squares = |totals: &Vec<f64>| {
-        let mean = totals.iter().sum::<f64>() / totals.len() as f64;
+        let mean = average(totals);
         totals.iter().map(|total| (total - mean).powi(2)).sum::<f64>()
     };
     let variance = sides.iter().map(squares).sum::<f64>() / freedom as f64;
@@ -48,27 +51,80 @@ pub fn empty_sides(report: &Report) -> impl Iterator<Item = String> {
     })
 }
 
-/// Whether the total grew by more than `limit` percent. `doubts` say what the recordings may lack.
-pub fn judge(report: &Report, limit: f64, doubts: Vec<String>) -> Option<Verdict> {
-    let (base, change) = (report.base.as_ref()?, &report.change);
+/// The most that a total may grow by.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub percent: f64,
+    /// Only the workspace's own crates count.
+    pub is_of_workspace: bool,
+}
+
+/// A busy machine moves CPU time far less than it does durations. It is known only of whole compilations.
+fn goes_by_cpu(report: &Report) -> bool {
+    let filter = &report.query.filter;
+    let has_cpu = |it: &Member| it.step.as_ref().is_some_and(|step| step.cpu_us.is_some());
+    !filter.is_narrowed()
+        && list_rules(&filter.rules).next().is_none()
+        && report.inputs.iter().flat_map(Side::members).all(has_cpu)
+}
+
+/// The total of each run, in the report's unit. A part that was run less often than others stands in with its mean.
+fn totals_by_run(report: &Report, (side, sums): (&Side, &SideSums), limit: Limit) -> Vec<f64> {
+    let per_us = goes_by_cpu(report).then(|| 1e3 * report.unit.per_timeline_unit());
+    let mut totals = vec![0.0; side.most_runs()];
+    for (part, runs) in side.parts.iter().zip(&sums.parts) {
+        if limit.is_of_workspace && part.unit.as_ref().is_some_and(|unit| !unit.package.is_own) {
+            continue;
+        }
+        let cpu = |member: &Member| Some(member.step.as_ref()?.cpu_us? as f64 * per_us?);
+        let own: Vec<f64> = part
+            .runs
+            .iter()
+            .zip(runs)
+            .map(|(member, run)| cpu(member).unwrap_or(run.total as f64))
+            .collect();
+        for (run, total) in totals.iter_mut().enumerate() {
+            *total += own.get(run).copied().unwrap_or(average(&own));
+        }
+    }
+    totals
+}
+
+fn average(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Whether the total grew by more than the limit. `doubts` say what the recordings may lack.
+pub fn judge(report: &Report, limit: Limit, doubts: Vec<String>) -> Option<Verdict> {
+    let sides = [
+        (report.inputs.base.as_ref()?, report.base.as_ref()?),
+        (&report.inputs.change, &report.change),
+    ];
+    let totals = sides.map(|side| totals_by_run(report, side, limit));
+    let subject = match (limit.is_of_workspace, goes_by_cpu(report)) {
+        (false, false) => "the total",
+        (false, true) => "the CPU time",
+        (true, false) => "the workspace’s total",
+        (true, true) => "the workspace’s CPU time",
+    };
     let verdict = |outcome, sentence, causes| Some(Verdict { outcome, sentence, causes });
     if !doubts.is_empty() {
         let first =
             "Undecided: the recordings may be incomplete, so their totals cannot be compared.";
         return verdict(Outcome::Undecided, first.to_owned(), doubts);
     }
-    let (before, growth) = (base.sums.total as f64, (change.sums.total - base.sums.total) as f64);
-    let [from, to] = [base, change].map(|side| report.unit.format_named(side.sums.total));
+    let [before, after] = totals.each_ref().map(|totals| average(totals).round());
+    let [from, to] = [before, after].map(|total| report.unit.format_named(total as i64));
+    let (growth, limit) = (after - before, limit.percent);
     let percent =
         if before > 0.0 { format!(" ({:+.1}%)", 100.0 * growth / before) } else { String::new() };
     if growth * 100.0 <= limit * before {
         let text = format!(
-            "Passed: the total went from {from} to {to}{percent}, and may grow by {limit}%."
+            "Passed: {subject} went from {from} to {to}{percent}, and may grow by {limit}%."
         );
         return verdict(Outcome::Passed, text, Vec::new());
     }
-    let grew = format!("the total grew from {from} to {to}{percent}, which is more than {limit}%");
-    let totals = [base, change].map(|side| side.totals_by_run());
+    let grew = format!("{subject} grew from {from} to {to}{percent}, which is more than {limit}%");
     let runs = counted(totals[0].len() + totals[1].len(), "run");
     match noise(totals) {
         noise if growth > noise => verdict(Outcome::Failed, format!("Failed: {grew}."), Vec::new()),

@@ -37,18 +37,6 @@ impl SideSums {
         Some(Spread::of(weights.collect(), self.runs()))
     }
 
-    /// The total of each run. A part that was run less often than others stands in with its mean.
-    pub fn totals_by_run(&self) -> Vec<f64> {
-        let mut totals = vec![0.0; self.parts.iter().map(Vec::len).max().unwrap_or(0)];
-        for runs in &self.parts {
-            let usual = mean(runs, |run| run.total as f64);
-            for (run, total) in totals.iter_mut().enumerate() {
-                *total += runs.get(run).map_or(usual, |run| run.total as f64);
-            }
-        }
-        totals
-    }
-
     /// A figure for one run of all parts.
     pub fn per_run(&self, figure: impl Fn(&RunTotals) -> f64) -> f64 {
         self.parts.iter().map(|runs| mean(runs, &figure)).sum()

@@ -1,5 +1,6 @@
 //! Makes one row of a whole profile's answer.
 
+use super::part_rows::PartRow;
 use crate::compilers::Phase;
 use crate::inputs::{Grouping, Query, Traits};
 use crate::query::{Aggregate, AggregateBuilder, Figure, leftover};
@@ -9,7 +10,7 @@ pub const NO_KEYS: &str = "(no keys)";
 
 /// A profile as one row of a build, with its own rows as its causes. What is no work is not the
 /// part's doing, and goes to rows that all parts share.
-pub fn as_part_row(answer: &Aggregate, title: &str, traits: Traits) -> Aggregate {
+pub fn as_part_row(answer: &Aggregate, part: &PartRow, traits: Traits) -> Aggregate {
     let Aggregate { unit, names, sums, coverage, .. } = answer;
     let (mut builder, mut causes) = (AggregateBuilder::with_totals_of(answer), Vec::new());
     for (name, row) in names.iter().zip(&sums.rows).filter(|(_, row)| row.is_listed) {
@@ -22,11 +23,12 @@ pub fn as_part_row(answer: &Aggregate, title: &str, traits: Traits) -> Aggregate
             (shared[Figure::SelfWeight], shared[Figure::Total], shared.is_aside) =
                 (weight, weight, true);
         } else {
-            builder.stack([title, name], weight);
+            builder.stack(part.path.iter().map(String::as_str).chain([name]), weight);
             causes.push((name.to_owned(), weight));
         }
     }
-    let row = builder.row(title);
+    let row = builder.row(&part.path[0]);
+    (row.detail, row.place) = (part.detail.clone(), part.place.clone());
     (row[Figure::SelfWeight], row.causes) = (sums.total - sums.idle, causes);
     row.sort_causes();
     row.causes.truncate(20);

@@ -91,6 +91,11 @@ fn uneven_range(report: &Report) -> Option<String> {
     })
 }
 
+fn cut_short(report: &Report) -> Option<String> {
+    let text = "The build failed or was interrupted, so this is only a part of it.";
+    report.inputs.iter().any(Side::is_cut_short).then(|| text.to_owned())
+}
+
 fn remarks(report: &Report) -> Vec<String> {
     let compiler = report.traits().compiler();
     let inlined =
@@ -161,7 +166,7 @@ pub fn headline(report: &Report) -> Headline {
     let rules: Vec<RuleOutcome> = outcomes.collect();
     Headline {
         facts: totals(report),
-        cautions: [report.estimate(), drift(report), uneven_range(report)]
+        cautions: [cut_short(report), report.estimate(), drift(report), uneven_range(report)]
             .into_iter()
             .flatten()
             .collect(),

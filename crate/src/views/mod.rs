@@ -2,16 +2,18 @@
 
 pub mod charts;
 mod fact;
+mod findings;
 mod headline;
 mod histogram;
-mod overview;
+mod ranking;
 mod search;
 pub mod tables;
 mod totals;
 
 pub use fact::Fact;
+pub use findings::{BuildOverview, Finding, build_overview};
 pub use headline::{Headline, POOLED_REMARK, headline};
 pub use histogram::{Histogram, histogram};
-pub use overview::{Overview, overview, overview_table};
+pub use ranking::{Ranking, ranking};
 
 pub use search::Search;

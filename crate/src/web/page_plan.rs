@@ -116,6 +116,7 @@ pub struct PagePlan {
     query: Query,
     /// The query for a table as CSV or JSON, which has the columns that the command line gives.
     export_query: Query,
+    build_queries: Vec<Query>,
     question: Option<String>,
     /// What the view names, but these files lack.
     unmatched: Vec<String>,
@@ -129,7 +130,7 @@ pub struct PagePlan {
 
 impl PagePlan {
     pub fn new(plan: Plan, selection: &Selection) -> JsResult<Self> {
-        let export_query = plan.export_query(selection);
+        let (export_query, build_queries) = (plan.export_query(selection), plan.build_queries());
         let Plan { sides, tab, query, question, unmatched, menus, .. } = plan;
         let packed = pack(&sides)?;
         let key = foldhash::quality::FixedState::default().hash_one(&packed).to_string();
@@ -143,6 +144,7 @@ impl PagePlan {
             tab,
             query,
             export_query,
+            build_queries,
             question,
             unmatched: unmatched.into_iter().map(|error| error.message).collect(),
             menus,

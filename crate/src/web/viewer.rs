@@ -1,14 +1,16 @@
 use super::blob::written;
 use super::convert::{JsResult, pack, to_js, unpack};
 use crate::export::table::TableFormat;
-use crate::export::{folded, svg, table};
+use crate::export::{findings, folded, svg, table};
 use crate::inputs::Query;
 use crate::report::{Report, choose_keys};
 use crate::views::charts::{
     BarInfo, Boxes, ChartKind, ChartStacks, Icicle, Layout, Legend, Step, Tick, Tip, Viewport,
 };
 use crate::views::tables::{Sort, Table, TableKind, Window, table_of};
-use crate::views::{Headline, Histogram, Overview, headline, histogram, overview, overview_table};
+use crate::views::{
+    BuildOverview, Headline, Histogram, Ranking, build_overview, headline, histogram, ranking,
+};
 use foldhash::HashMap;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
@@ -99,6 +101,11 @@ impl Viewer {
         Ok((report, table))
     }
 
+    fn overview(&mut self, crates: u32, items: Option<u32>) -> JsResult<BuildOverview> {
+        let items = items.map(|id| self.shown(id).map(|it| it.report.clone())).transpose()?;
+        Ok(build_overview(&self.shown(crates)?.report, items.as_deref()))
+    }
+
     fn icicle(&mut self, view: Ts<ChartView>) -> JsResult<(&mut Icicle, bool)> {
         let ChartView { report, kind, by_self } = view.to_rust()?;
         let Shown { report, charts, stacks, .. } = self.shown(report)?;
@@ -150,8 +157,18 @@ impl Viewer {
         self.reports.remove(&id);
     }
 
-    pub fn overview(&mut self, id: u32) -> JsResult<Ts<Overview>> {
-        to_js(overview(&self.shown(id)?.report))
+    pub fn ranking(&mut self, id: u32) -> JsResult<Ts<Ranking>> {
+        to_js(ranking(&self.shown(id)?.report))
+    }
+
+    /// `crates` and `items` are the reports for the plan's build queries.
+    #[wasm_bindgen(js_name = buildOverview)]
+    pub fn build_overview(
+        &mut self,
+        crates: u32,
+        items: Option<u32>,
+    ) -> JsResult<Ts<BuildOverview>> {
+        to_js(self.overview(crates, items)?)
     }
 
     pub fn rows(
@@ -238,14 +255,16 @@ impl Viewer {
         blob
     }
 
-    /// `reports` are those that the overview shows, in its order.
-    #[wasm_bindgen(js_name = exportOverview)]
-    pub fn export_overview(&mut self, reports: &[u32], format: Ts<TableFormat>) -> JsResult<Blob> {
-        let reports = reports.iter().map(|&id| Ok(self.shown(id)?.report.clone()));
-        let (reports, format) = (reports.collect::<JsResult<Vec<_>>>()?, format.to_rust()?);
-        let table = overview_table(reports.iter().map(Rc::as_ref))
-            .ok_or_else(|| JsError::new("The overview is empty."))?;
-        written(|out| Ok(table::write_report(&table, &headline(&reports[0]), None, format, out)?))
+    #[wasm_bindgen(js_name = exportFindings)]
+    pub fn export_findings(
+        &mut self,
+        crates: u32,
+        items: Option<u32>,
+        format: Ts<TableFormat>,
+    ) -> JsResult<Blob> {
+        let (overview, format) = (self.overview(crates, items)?, format.to_rust()?);
+        let headline = headline(&self.shown(crates)?.report);
+        written(|out| Ok(findings::write(&overview, &headline, format, out)?))
     }
 
     #[wasm_bindgen(js_name = exportFolded)]

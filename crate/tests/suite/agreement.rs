@@ -12,7 +12,7 @@ use selftime::query::Figure;
 use selftime::report::{Report, SideSums};
 use selftime::views::charts::Icicle;
 use selftime::views::tables::{Cell, Table, TableKind, table_of};
-use selftime::views::{headline, overview, overview_table};
+use selftime::views::{headline, ranking};
 use std::rc::Rc;
 
 fn self_weight(side: &SideSums, name: NameId) -> i64 {
@@ -142,8 +142,7 @@ fn check_side_panel(plan: &Plan, profiles: &mut [Loaded], report: &Report, name:
 }
 
 fn check_overview(report: &Report, summary: &Table) {
-    let exported = overview_table([report].into_iter()).unwrap();
-    for (position, finding) in overview(report).findings.into_iter().enumerate() {
+    for finding in ranking(report).rows {
         let cell = |id| summary.cell(id, summary.position(&finding.name).unwrap()).unwrap();
         let text = |id, is_signed| cell(id).text(&report.unit, is_signed);
         let expected = match report.base {
@@ -154,10 +153,6 @@ fn check_overview(report: &Report, summary: &Table) {
             ),
         };
         assert_eq!((&finding.amount, &finding.share), (&expected.0, &expected.1));
-        assert_eq!(
-            (exported.name(position), exported.cell("self", position)),
-            (&*finding.name, Some(cell("self")))
-        );
     }
 }
 

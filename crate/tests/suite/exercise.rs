@@ -4,12 +4,12 @@ use selftime::error::{ErrorKind, Result};
 use selftime::export::{chrome, folded, raw, svg, table};
 use selftime::import::{ImportOptions, Input};
 use selftime::inputs::{Described, Description, Filter, Inputs, OpenedFile, Outline, Plan, Role};
-use selftime::inputs::{Selection, Tab, describe, importer};
+use selftime::inputs::{Grouping, Query, Selection, Tab, describe, importer};
 use selftime::query::{Figure, LoadedProfile};
 use selftime::report::Report;
 use selftime::views::charts::{Icicle, Layout, TimelineChart, Viewport};
 use selftime::views::tables::{TableKind, table_of};
-use selftime::views::{headline, histogram, overview};
+use selftime::views::{build_overview, headline, histogram, ranking};
 use std::{io::sink, rc::Rc};
 
 /// Panics unless the bytes are refused with a reason, or add up in every view that is offered for
@@ -44,7 +44,9 @@ pub fn check_every_view(bytes: &[u8], rules: &str) -> Vec<Outline> {
 /// The profile, on both sides of a diff.
 fn against_itself(outline: &Outline) -> Inputs {
     let file = |(id, side)| {
-        let content = Described::Profile(Box::new(Outline { column: None, ..outline.clone() }));
+        let mut outline = Box::new(Outline { column: None, ..outline.clone() });
+        outline.origin.saved.iter_mut().for_each(|saved| saved.is_base = false);
+        let content = Described::Profile(outline);
         let entries = vec![Description { name: String::new(), archived_at: 0, content }];
         OpenedFile { id, side: Some(side), entries, ..OpenedFile::default() }
     };
@@ -96,7 +98,12 @@ fn check_profile(outline: &Outline, mut profile: LoadedProfile, rules: &str) -> 
                 &mut sink(),
             )?;
         }
-        overview(&report);
+        ranking(&report);
+        if grouping == Grouping::Name && menus.tabs.contains(&Tab::Overview) {
+            let query = Query { grouping: Grouping::Crate, ..query.clone() };
+            let answers = [vec![profile.answer(&query)?], vec![profile.answer(&query)?]];
+            build_overview(&Report::new(query, sides.clone(), answers)?, None);
+        }
         folded::write(&report, &mut sink())?;
         for inverted in [false, true] {
             Icicle::of(report.clone(), inverted).boxes(&screen, false)?;

@@ -6,7 +6,7 @@ use selftime::inputs::{Filter, Grouping, Query, Role, Selection, Within};
 use selftime::query::Figure;
 use selftime::views::charts::Icicle;
 use selftime::views::tables::{TableKind, table_of};
-use selftime::views::{histogram, overview};
+use selftime::views::{histogram, ranking};
 use std::rc::Rc;
 
 fn reported(name: &str) -> String {
@@ -176,7 +176,7 @@ fn crates_rank_by_work_everywhere() {
     let report =
         report_on(&sides, &mut profiles, &Query { grouping: Grouping::Crate, ..Query::default() });
     let findings: Vec<_> =
-        overview(&report).findings.into_iter().map(|it| (it.name, it.share, it.bar)).collect();
+        ranking(&report).rows.into_iter().map(|it| (it.name, it.share, it.bar)).collect();
     assert_eq!(
         findings,
         [("busy".into(), "30.00%".into(), 0.3), ("idle".into(), "10.00%".into(), 0.1)]

@@ -1,7 +1,7 @@
 use crate::generate::{METADATA, Writer};
 use crate::support::*;
 use selftime::inputs::{Grouping, Query};
-use selftime::views::overview;
+use selftime::views::ranking;
 
 fn shop(by: &str) -> Rows {
     rows(&["summarize", &fixture("rustc/shop-before.mm_profdata.gz"), "--by", by])
@@ -151,7 +151,7 @@ fn the_overview_counts_codegen_as_work_unless_it_waits_for_several_units() {
             let id = writer.id(label, None);
             writer.interval("GenericActivity", id, thread, 0, length);
         }
-        let findings = overview(&report(&mut load(writer.finish()), &Query::default())).findings;
+        let findings = ranking(&report(&mut load(writer.finish()), &Query::default())).rows;
         assert_eq!(findings.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(), steps);
     }
 }

@@ -3,6 +3,7 @@
 
 mod agreement;
 mod builds;
+mod cargo;
 mod chrome;
 mod command_line;
 mod containers;

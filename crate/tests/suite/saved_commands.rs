@@ -223,6 +223,12 @@ fn a_report_replaces_only_a_report_and_is_not_added_to_its_recording() {
 }
 
 #[test]
+fn samples_can_be_saved_if_only_some_have_times() {
+    let text = "app 1 1 cycles:\n\t10 b (/app)\n\napp 1 5.000000: 1 cycles:\n\t10 a (/app)\n\n";
+    assert!(check_saving(text.as_bytes()).is_some());
+}
+
+#[test]
 fn every_sample_can_be_saved() {
     let is_input =
         |path: &String| !["expect", "/src/", "bad-checksum"].iter().any(|it| path.contains(it));

@@ -1,6 +1,8 @@
 //! Tells the compiler runs of a build apart by their command lines.
 
+use crate::compilers::cargo_unit::{CargoUnit, UnitKind};
 use crate::compilers::compilation::Compilation;
+use crate::profile::Package;
 use crate::profile::path::{components, file_name};
 
 /// Flags whose values say where files go or how messages look. They change no work.
@@ -138,6 +140,52 @@ impl<'a> Command<'a> {
         }
     }
 
+    /// Nothing unless cargo has given it a hash.
+    fn unit(&self) -> Option<CargoUnit> {
+        let arguments = self.arguments();
+        let values = |flag| arguments.iter().filter_map(move |it| it.strip_prefix(flag));
+        let id = values("-Cextra-filename=-").chain(values("-Cmetadata=")).next()?;
+        let need = |path: &str| {
+            let (stem, extension) = file_name(path.split_once('=')?.1).rsplit_once('.')?;
+            Some((stem.rsplit_once('-')?.1.to_owned(), extension == "rmeta"))
+        };
+        let name = self.crate_name().unwrap_or_default();
+        let is_library = values("--crate-type=").all(|it| matches!(it, "lib" | "rlib"))
+            && !self.0.contains(&"--test");
+        let folder = self.package().unwrap_or(&name);
+        // cargo gives a workspace's sources from its root, and all others in full.
+        let source = self.0.iter().find(|word| word.ends_with(".rs"));
+        let package = Package {
+            name: without_version(folder).to_owned(),
+            version: folder[without_version(folder).len()..].trim_start_matches('-').to_owned(),
+            is_own: source.is_some_and(|it| !it.starts_with(['/', '~']) && !it.contains(':')),
+            ..Package::default()
+        };
+        let folders: Vec<&str> = values("--out-dir=").flat_map(components).collect();
+        let profile = folders.windows(2).rfind(|it| matches!(it[1], "deps" | "build" | "examples"));
+        Some(CargoUnit {
+            id: id.to_owned(),
+            kind: match is_library {
+                _ if name.starts_with("build_script_") => UnitKind::Script,
+                true => UnitKind::Library,
+                false => UnitKind::Linked,
+            },
+            package,
+            source_folder: source.map_or("", |it| &it[..it.len() - file_name(it).len()]).to_owned(),
+            needs: values("--extern=").filter_map(need).collect(),
+            features: values("--cfg=feature=").map(|it| it.trim_matches('"').to_owned()).collect(),
+            profile: profile
+                .map(|it| it[0])
+                .filter(|it| *it != "debug")
+                .unwrap_or("dev")
+                .to_owned(),
+            has_full_debuginfo: matches!(values("-Cdebuginfo=").next_back(), Some("2" | "full")),
+            has_chosen_linker: self.0.iter().any(|it| {
+                it.contains("linker=") || it.contains("-fuse-ld") || it.contains("--ld-path")
+            }),
+        })
+    }
+
     pub fn compilation(&self) -> Compilation {
         let kind =
             if self.0.contains(&"--test") { Some("test") } else { self.value("--crate-type") };
@@ -152,6 +200,7 @@ impl<'a> Command<'a> {
             is_probe: self.is_probe(),
             dependencies: self.dependencies(),
             is_helper: self.is_helper(),
+            unit: self.unit(),
             ..Compilation::default()
         }
     }

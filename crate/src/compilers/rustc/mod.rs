@@ -4,19 +4,40 @@ mod command;
 pub mod items;
 pub mod keys;
 mod labels;
+mod milestones;
 mod phases;
 
+pub use milestones::SCRIPT_RUN_LABEL;
+
+use super::cargo_unit::{CargoUnit, Milestones, UnitKind};
 use super::compilation::Compilation;
 use super::compiler::{Compiler, CompilerTraits};
 use super::key_role::{KeyRole, KeySubject};
 use super::phase::Phases;
-use crate::profile::{FrameKind, Profile, Stacks, Trace};
+use crate::profile::{BuildStep, FrameKind, Package, Profile, Stacks, Trace};
 use command::Command;
 
 pub struct Rustc;
 
 const DROP_ADVICE: &str = "The code that drops values, made anew for each type. Group by compiled \
     function to see which types; large recursive enums cost most.";
+
+/// The manifest knows better than the command line.
+fn with_step(mut compilation: Compilation, step: &BuildStep) -> Compilation {
+    let unit = compilation.unit.get_or_insert_with(CargoUnit::default);
+    (unit.id, unit.package) = (step.id.clone(), step.package.clone());
+    unit.needs.extend(step.waits_for.iter().map(|id| (id.clone(), false)));
+    let Package { name, version, .. } = &step.package;
+    if step.is_script_run {
+        unit.kind = UnitKind::ScriptRun;
+        compilation.name = Some(format!("run of {name}’s build script"));
+        compilation.identity = Some(format!("{name} {}", step.id));
+        (compilation.qualifiers, compilation.is_helper) = (vec![version.clone()], true);
+    } else if unit.kind == UnitKind::Script {
+        compilation.name = Some(format!("build script of {name}"));
+    }
+    compilation
+}
 
 impl Compiler for Rustc {
     fn traits(&self) -> &'static CompilerTraits {
@@ -29,6 +50,7 @@ impl Compiler for Rustc {
             frames_are_functions: false,
             folded_root: Some("rustc"),
             subject_label: None,
+            metadata_label: Some(milestones::METADATA_LABEL),
             key_advice: "Record with `-Zself-profile-events=default,args,llvm`.",
         }
     }
@@ -38,13 +60,20 @@ impl Compiler for Rustc {
         let frames = &profile.stacks.frames;
         let has_kind = |kind| frames.all().iter().any(|frame| frame.kind == kind);
         let command = profile.origin.command.as_deref().map(Command::parse);
+        let named = command.map(|command| command.compilation()).unwrap_or_default();
         Some(Compilation {
             is_blank: profile.notices.is_empty()
                 && profile.keys().is_none()
-                && !has_kind(FrameKind::Query),
+                && !has_kind(FrameKind::Query)
+                // Without queries among the events, these tell that there was code.
+                && frames.names.find("analysis").or(frames.names.find("misc_checking_1")).is_none()
+                && frames.names.find(SCRIPT_RUN_LABEL).is_none(),
             is_incremental: has_kind(FrameKind::IncrementalLoad)
                 || frames.names.find("codegen_copy_artifacts_from_incr_cache").is_some(),
-            ..command.map(|command| command.compilation()).unwrap_or_default()
+            ..match &profile.origin.step {
+                Some(step) => with_step(named, step),
+                None => named,
+            }
         })
     }
 
@@ -54,6 +83,10 @@ impl Compiler for Rustc {
 
     fn phases(&self, stacks: &Stacks, trace: &Trace) -> Option<Phases> {
         Some(phases::of_stacks(stacks, trace))
+    }
+
+    fn milestones(&self, stacks: &Stacks, trace: &Trace) -> Milestones {
+        milestones::of(stacks, trace)
     }
 
     fn describe(&self, label: &str) -> &'static str {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Kept {
     has_commands: bool,
+    has_steps: bool,
     has_paths: bool,
     has_keys: bool,
     has_pooled_keys: bool,
@@ -23,6 +24,7 @@ impl Kept {
         let condensed = trace.and_then(|trace| trace.condensed.as_ref());
         self.join(Self {
             has_commands: profile.origin.command.is_some(),
+            has_steps: profile.origin.step.is_some(),
             has_paths: profile.origin.has_lines || profile.origin.has_modules,
             has_keys: profile.keys().is_some(),
             has_pooled_keys: condensed.is_some() && profile.keys().is_some(),
@@ -33,6 +35,7 @@ impl Kept {
 
     pub fn join(&mut self, other: Self) {
         self.has_commands |= other.has_commands;
+        self.has_steps |= other.has_steps;
         self.has_paths |= other.has_paths;
         self.has_keys |= other.has_keys;
         self.has_pooled_keys |= other.has_pooled_keys;
@@ -69,6 +72,7 @@ impl Contents {
             (kept.has_paths, "Libraries and source files."),
             (kept.has_keys, "Keys and arguments, such as items, types and paths."),
             (kept.has_commands, "Command lines."),
+            (kept.has_steps, "Packages, their features, and the places where yours use them."),
             (true, "What rules or filters hide is saved too."),
         ];
         let names: Vec<&str> = names.into_iter().filter(|it| it.0).map(|it| it.1).collect();

@@ -4,6 +4,7 @@ mod bodies;
 mod columns;
 mod contents;
 mod profiles;
+mod steps;
 mod traces;
 mod whole;
 

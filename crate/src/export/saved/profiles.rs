@@ -2,7 +2,7 @@
 
 use super::columns::Columns;
 use super::contents::Kept;
-use super::{bodies, traces};
+use super::{bodies, steps, traces};
 use crate::compilers::compiler_of;
 use crate::error::Result;
 use crate::import::layout::{self, Field};
@@ -47,6 +47,7 @@ fn write_origin(out: &mut Columns, origin: &Origin) {
     out.flag(Field::HasModules, origin.has_modules);
     out.flag(Field::HasLines, origin.has_lines);
     out.flag(Field::IsUnended, origin.is_unended);
+    steps::write(out, origin.step.as_deref());
 }
 
 fn write_stacks(out: &mut Columns, Stacks { frames, tree }: &Stacks) {

@@ -47,10 +47,9 @@ fn event(
         let (mut samples, mut time_ns) = (Column::default(), 0);
         for _ in 0..columns.number(Field::Samples)? {
             time_ns = columns.moved(Field::SampleTime, time_ns)?;
-            check(
-                extent.map_or(time_ns == 0, |it| (it.0..=it.1).contains(&time_ns)),
-                Field::SampleTime,
-            )?;
+            // A sample without a time has 0, if none before it had one.
+            let is_within = extent.is_some_and(|it| (it.0..=it.1).contains(&time_ns));
+            check(time_ns == 0 || is_within, Field::SampleTime)?;
             samples.push(Sample {
                 time_ns,
                 weight: add_weight(columns, Field::SampleWeight, &mut total)?,

@@ -81,6 +81,11 @@ impl<'a> Columns<'a> {
         Ok(number)
     }
 
+    /// A report from before a column was added has nothing in it.
+    pub fn is_spent(&self, field: Field) -> bool {
+        self.rest[field as usize].0.is_empty()
+    }
+
     /// `from`, and a difference that may be negative.
     pub fn moved(&mut self, field: Field, from: u64) -> Result<u64> {
         let zigzag = self.number(field)?;

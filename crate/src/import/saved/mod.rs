@@ -4,6 +4,7 @@ mod bodies;
 mod columns;
 pub mod layout;
 mod profiles;
+mod steps;
 mod traces;
 
 use super::content::Content;

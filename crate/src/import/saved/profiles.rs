@@ -1,9 +1,9 @@
 //! What all profiles have: where they came from, their stacks, and what is known besides.
 
-use super::bodies;
 use super::columns::{Columns, check, damaged};
 use super::layout::{self, Field};
 use super::traces::TraceReader;
+use super::{bodies, steps};
 use crate::error::Result;
 use crate::limits;
 use crate::profile::*;
@@ -36,6 +36,7 @@ fn origin(columns: &mut Columns) -> Result<Origin> {
         has_modules: columns.flag(Field::HasModules)?,
         has_lines: columns.flag(Field::HasLines)?,
         is_unended: columns.flag(Field::IsUnended)?,
+        step: steps::step(columns)?,
         ..Origin::default()
     })
 }
@@ -138,7 +139,8 @@ pub fn read(columns: &mut Columns) -> Result<Vec<Rc<Profile>>> {
         }
         profiles.push(Rc::new(first));
     }
-    check(!profiles.is_empty(), Field::Profiles)?;
+    let is_change = |it: &Rc<Profile>| it.origin.saved.as_ref().is_some_and(|it| !it.is_base);
+    check(profiles.iter().any(is_change), Field::Profiles)?;
     Ok(profiles)
 }
 

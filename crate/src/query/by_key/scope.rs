@@ -37,7 +37,8 @@ pub fn node_scopes<'a>(
 }
 
 fn is_by_owner(within: &Within) -> bool {
-    !matches!(within.grouping, Grouping::Name | Grouping::Key | Grouping::Crate | Grouping::Phase)
+    !matches!(within.grouping, Grouping::Name | Grouping::Key | Grouping::Phase)
+        && !within.grouping.is_of_parts()
 }
 
 /// The part that keys decide: the time of one source item, module, macro or function.

@@ -108,6 +108,12 @@ pub fn sum(
     // By source item: the first of its hints, if that is pooled.
     let mut hints = HashMap::<NameId, Option<Sum>>::default();
     let (has_keys, mut thread, mut first) = (filtered.profile.keys().is_some(), 0, 0);
+    // A build's schedule needs that span however short it is, and so its callers.
+    let (stacks, label) = (&filtered.source, filtered.compiler().traits().metadata_label);
+    let mut is_needed = vec![false; stacks.tree.size()];
+    for (node, ..) in stacks.tree.iter().filter(|it| Some(stacks.frames.name(it.2)) == label) {
+        stacks.tree.ancestry(node).for_each(|node| is_needed[node.index()] = true);
+    }
     let describe = |node| (node, roles.of(node), is_hint(filtered, node));
     walk(filtered, describe, (NO_SUM, NameId::NONE), |visit, (parent, item)| {
         while visit.position >= first + threads[thread].spans.len() {
@@ -139,7 +145,7 @@ pub fn sum(
             hints.insert(item, text.filter(|&text| !keys.is_listed(text)).map(|_| hint));
         }
         summed[thread].unfinished += usize::from(is_unfinished);
-        if weight >= least_duration {
+        if weight >= least_duration || is_needed[node.index()] {
             long.push((thread, Span { key, ..filtered.span(thread, index) }));
             long_spans[thread].unfinished += usize::from(is_unfinished);
         }

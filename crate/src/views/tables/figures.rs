@@ -3,7 +3,6 @@
 use super::builder::{Detail, TableBuilder, causes, table_builder};
 use super::table::Table;
 use crate::inputs::Grouping;
-use crate::profile::NameId;
 use crate::query::Figure;
 use crate::report::Report;
 
@@ -28,7 +27,9 @@ pub fn summary(report: &Report) -> Table {
     let is_traced = traits.has_calls || has_queries;
     let of_total = if is_time { "% of total time" } else { "% of total" };
     let (title, help) = match grouping {
-        Grouping::Crate if traits.compiler().has_phases => ("Work".to_owned(), WORK_HELP),
+        _ if grouping.is_of_parts() && traits.compiler().has_phases => {
+            ("Work".to_owned(), WORK_HELP)
+        }
         _ => (weight_title(report, "Self"), SELF_HELP),
     };
     builder.figure("self", &title, help, Figure::SelfWeight, Detail::Full).is_optional = false;
@@ -122,29 +123,22 @@ pub fn summary(report: &Report) -> Table {
         builder.percentiles(&[Figure::Median, Figure::P99, Figure::Max], Detail::Change);
     }
     builder.verdicts();
-    if matches!(grouping, Grouping::Item | Grouping::Phase | Grouping::Crate)
+    if matches!(grouping, Grouping::Item | Grouping::Phase | Grouping::Crate | Grouping::Dependency)
         || grouping == Grouping::Module && !is_of_frames
     {
         builder.text("causes", "Mostly", "What the self time consists of.", causes);
     }
     builder.place();
-    builder.table
-}
-
-/// Some rows of a report, in columns that are the same for every grouping.
-pub fn findings(report: &Report, names: Vec<NameId>) -> Table {
-    let (mut builder, grouping) = (table_builder(report, names), report.query.grouping.word());
-    builder.table.columns[0].title = "Name".to_owned();
-    builder.figure(
-        "self",
-        &weight_title(report, "Self"),
-        SELF_HELP,
-        Figure::SelfWeight,
-        Detail::Full,
-    );
-    builder.share("self_percent", "% of total", SELF_HELP, Figure::SelfWeight);
-    builder.text("by", "By", "What the row stands for.", |_| grouping.clone());
-    builder.text("causes", "Mostly", "What the self time consists of.", causes);
+    if grouping.is_of_parts() && report.inputs.change.has_graph() {
+        let help = "Why it is in the build, with what, and with which features.";
+        builder.text("about", "About", help, |row| row.detail.clone());
+        builder
+            .table
+            .columns
+            .last_mut()
+            .into_iter()
+            .for_each(|it| it.is_for_programs = grouping == Grouping::Crate);
+    }
     builder.table
 }
 
@@ -213,6 +207,7 @@ impl TableBuilder<'_> {
             (Grouping::Item | Grouping::Macro, _) => {
                 ("Where", "A macro’s costliest use, or which impl a method is probably in.")
             }
+            (Grouping::Dependency, _) => ("Where", "Where your workspace declares it."),
             _ => return,
         };
         self.text("place", title, help, |row| row.place.clone());

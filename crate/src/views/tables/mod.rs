@@ -11,6 +11,5 @@ mod table;
 
 pub use builder::causes;
 pub use cell::{Cell, percent_change, share};
-pub use figures::findings;
 pub use kinds::{TableKind, table_of};
 pub use table::{Column, Sort, Table, Window};

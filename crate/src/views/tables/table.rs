@@ -141,20 +141,6 @@ impl Table {
         &mut self.columns[position]
     }
 
-    /// Adds the rows of a table with the same columns.
-    pub fn append(&mut self, other: Self) {
-        let ratio = other.unit.ratio_to(&self.unit);
-        for (column, more) in self.columns.iter_mut().zip(other.columns) {
-            column.cells.extend(more.cells.into_iter().map(|cell| match cell {
-                Cell::Weight(weight) => Cell::Weight(ratio.of(weight)),
-                cell => cell,
-            }));
-        }
-        self.details.extend(other.details);
-        self.aside.extend(other.aside);
-        self.order = (0..self.details.len()).collect();
-    }
-
     pub fn name(&self, row: usize) -> &str {
         self.columns[0].cells[row].as_text()
     }

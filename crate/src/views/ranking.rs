@@ -1,9 +1,9 @@
-//! The answer to "why is my build slow?" in a few lines.
+//! The few rows of a report that the overview shows.
 
 use super::charts::colour;
 use super::fact::{Fact, both_sides};
 use super::headline::keyless_remark;
-use super::tables::{Cell, Table, causes, findings, share};
+use super::tables::{Cell, causes, share};
 use crate::compilers::Phase;
 use crate::inputs::Grouping;
 use crate::profile::{BETWEEN_EVENTS, NameId, grouped};
@@ -12,12 +12,12 @@ use crate::report::{Report, SideSums};
 use crate::sort::SharedSort;
 use serde::Serialize;
 
-const FINDINGS: usize = 8;
+const MOST_ROWS: usize = 8;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Finding {
+pub struct RankedRow {
     pub name: String,
     /// `375.07 ms`, or in a diff `375.07 ms → 0.31 ms`.
     pub amount: String,
@@ -36,9 +36,9 @@ pub struct Finding {
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Overview {
-    pub findings: Vec<Finding>,
-    /// What the findings leave out.
+pub struct Ranking {
+    pub rows: Vec<RankedRow>,
+    /// What the rows leave out.
     pub remark: Option<String>,
     /// Of an incremental build, by name: what was recomputed and what was loaded.
     pub incremental: Vec<Fact>,
@@ -70,25 +70,17 @@ fn shown_names(report: &Report) -> Vec<NameId> {
         });
     } else {
         names.retain(|&name| is_work(report, name) && is_notable(report, name, work));
-        names.truncate(FINDINGS);
+        names.truncate(MOST_ROWS);
     }
     names
 }
 
-pub fn overview(report: &Report) -> Overview {
-    let findings = shown_names(report).into_iter().map(|name| finding(report, name)).collect();
-    Overview { findings, remark: keyless_remark(report), incremental: incremental(report) }
+pub fn ranking(report: &Report) -> Ranking {
+    let rows = shown_names(report).into_iter().map(|name| ranked_row(report, name)).collect();
+    Ranking { rows, remark: keyless_remark(report), incremental: incremental(report) }
 }
 
-/// The findings of several reports, one after another.
-pub fn overview_table<'a>(reports: impl Iterator<Item = &'a Report>) -> Option<Table> {
-    reports.map(|report| findings(report, shown_names(report))).reduce(|mut all, more| {
-        all.append(more);
-        all
-    })
-}
-
-fn finding(report: &Report, name: NameId) -> Finding {
+fn ranked_row(report: &Report, name: NameId) -> RankedRow {
     let (text, self_weight, is_aside) =
         (&report.names[name], report.difference(name, Figure::SelfWeight), !is_work(report, name));
     let percent = share(self_weight, report.sides().map(|side| side.sums.total).max().unwrap_or(0));
@@ -100,10 +92,10 @@ fn finding(report: &Report, name: NameId) -> Finding {
     let advice = match report.query.grouping {
         _ if text == BETWEEN_EVENTS => "A thread’s time outside any event: mostly idle.",
         Grouping::Name => report.compiler().describe(text),
-        Grouping::Crate => "",
+        Grouping::Crate | Grouping::Dependency => "",
         _ => report.compiler().advise(text).or(phase.map(Phase::help)).unwrap_or_default(),
     };
-    Finding {
+    RankedRow {
         name: text.to_owned(),
         amount: both_sides(report, |side| {
             Some(report.unit.format(side.row(name)[Figure::SelfWeight]))

@@ -1,0 +1,8 @@
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    selftime::cli::cargo_main()
+}
+
+/// No browser runs cargo.
+#[cfg(target_arch = "wasm32")]
+fn main() {}

@@ -1,0 +1,60 @@
+//! `selftime overview`.
+
+use super::load::{LoadOptions, load_reports};
+use super::notes::tell_remarks;
+use super::options::Common;
+use super::output::{Output, Status};
+use super::overwrite::Product;
+use super::request::{Request, named_sides};
+use crate::error::{Result, fail};
+use crate::export::findings;
+use crate::export::table::TableFormat;
+use crate::inputs::{Grouping, Selection, Several, Tab};
+use crate::views::{build_overview, headline};
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct OverviewArguments {
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Compare the totals with this build
+    #[arg(long, value_name = "INPUT")]
+    base: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: TableFormat,
+    /// What several files on one side are [default: by their command lines]
+    #[arg(long = "as", value_enum, value_name = "KIND")]
+    several: Option<Several>,
+    /// Write here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn write(request: Request, format: TableFormat, output: Output) -> Result<Status> {
+    let request = &Request { is_unfiltered: true, ..request };
+    let selection = Selection {
+        tab: Some(Tab::Summary),
+        several: request.common.several,
+        ..Selection::default()
+    };
+    let groupings = [Grouping::Crate, Grouping::Item];
+    let (reports, planned) = load_reports(request, &selection, &groupings, LoadOptions::default())?;
+    if !planned.plan.menus.tabs.contains(&Tab::Overview) {
+        fail!(Unavailable, "Only the profiles of a Rust build have an overview.");
+    }
+    let items = reports.get(1).filter(|_| planned.plan.menus.groupings.contains(&Grouping::Item));
+    let (overview, headline) = (build_overview(&reports[0], items), headline(&reports[0]));
+    if !format.is_for_people() {
+        tell_remarks(&headline);
+    }
+    output.fill(planned.status(), |out| Ok(findings::write(&overview, &headline, format, out)?))
+}
+
+pub fn run(arguments: &OverviewArguments) -> Result<Status> {
+    let OverviewArguments { inputs, base, format, several, output } = arguments;
+    let common = Common { several: *several, output: output.clone(), ..Common::default() };
+    let request = Request::new(&named_sides(base.as_ref(), inputs), &common, None)?;
+    let output = request.output(Product::Other)?;
+    write(request, *format, output)
+}

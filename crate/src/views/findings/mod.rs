@@ -1,0 +1,10 @@
+//! What to do first about a slow cargo build.
+
+mod dependencies;
+mod finding;
+mod own_code;
+mod settings;
+mod whole;
+
+pub use finding::Finding;
+pub use whole::{BuildOverview, build_overview};

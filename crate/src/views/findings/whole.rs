@@ -154,12 +154,14 @@ fn unexplained(crates: &Report, items: Option<&Report>) -> String {
         .find(leftover(Grouping::Item, Phase::Other))
         .map_or(0, |it| items.change.row(it)[Figure::SelfWeight]);
     let percent = |ns: f64| 100.0 * ns / (work(true) + work(false)).max(1.0);
-    format!(
-        "{:.0}% of the work is in crates without keys, and is known only by crate and phase. Another {:.0}% is in \
-         crates with keys, but belongs to no source item.",
-        percent(work(true)),
-        percent(nameless as f64 / items.unit.per_timeline_unit())
-    )
+    let nameless = percent(nameless as f64 / items.unit.per_timeline_unit());
+    match percent(work(true)) {
+        keyless @ 0.5.. => format!(
+            "{keyless:.0}% of the work is in crates without keys, and is known only by crate and phase. \
+             Another {nameless:.0}% is in crates with keys, but belongs to no source item."
+        ),
+        _ => format!("{nameless:.0}% of the work belongs to no source item."),
+    }
 }
 
 /// Of the change, from unfiltered reports by crate and, if there are keys, by source item.

@@ -75,7 +75,8 @@ impl Nester {
         for packed in chunk.packed.iter_mut().rev() {
             let span = chunk.times.unpack(packed);
             while (span.start < open[depth].0) | (span.end > open[depth].1) {
-                has_overlap |= (span.end > open[depth].0) & (span.start < open[depth].1);
+                // It ends after a later one starts, because the two cross or the clock went back.
+                has_overlap |= span.end > open[depth].0;
                 depth -= 1;
             }
             let (parent, frame) = (open[depth].2, FrameId(span.node.0));

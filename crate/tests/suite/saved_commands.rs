@@ -229,6 +229,19 @@ fn samples_can_be_saved_if_only_some_have_times() {
 }
 
 #[test]
+fn calls_can_be_saved_if_the_clock_went_back_between_them() {
+    let mut writer = Writer::new(METADATA);
+    let id = writer.id("typeck", None);
+    for (start, end) in [(50, 60), (10, 30), (0, 99)] {
+        writer.interval("Query", id, 1, start, end);
+    }
+    let profile = writer.finish();
+    assert!(check_saving(&profile).is_some());
+    let table = piped(&["summarize", "-", "--format", "json"], profile).says("Shortened").rows();
+    assert_eq!(table.sum("self"), 99);
+}
+
+#[test]
 fn every_sample_can_be_saved() {
     let is_input =
         |path: &String| !["expect", "/src/", "bad-checksum"].iter().any(|it| path.contains(it));

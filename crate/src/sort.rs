@@ -22,6 +22,17 @@ fn rearrange(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
     }
 }
 
+/// The first of each set of equal items. It is for short lists.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
 /// Both keep the order of equal items.
 pub trait SharedSort<T> {
     fn order_with(&mut self, compare: impl Fn(&T, &T) -> Ordering);

@@ -2,29 +2,25 @@
 import type { VNode } from "preact";
 import { isDiff, type Plan } from "../state/plan.ts";
 import { buildOverviewOf } from "../state/reports.ts";
-import type { BuildOverview, Query } from "../wasm/selftime.js";
+import type { BuildOverview } from "../wasm/selftime.js";
 import { type Loaded, useAsync } from "./hooks.ts";
 import { Command, Facts, Failure, Prose } from "./parts.tsx";
 
-export function useBuildOverview(
-  plan: Plan,
-  queries: Query[],
-  isWanted: boolean,
-): Loaded<BuildOverview> {
-  return useAsync([isWanted, plan.sides.key, queries], () =>
-    isWanted && queries.length > 0 ? buildOverviewOf(plan, queries) : undefined,
+export function useBuildOverview(plan: Plan, isWanted: boolean): Loaded<BuildOverview> {
+  return useAsync([isWanted, plan.sides.key, plan.buildQueries], () =>
+    isWanted ? buildOverviewOf(plan) : undefined,
   );
 }
 
 export function Findings({ plan, loaded }: { plan: Plan; loaded: Loaded<BuildOverview> }): VNode {
   const { value, error, isPending } = loaded;
-  const isFiltered =
-    JSON.stringify(plan.query.filter) !== JSON.stringify(plan.buildQueries[0]?.filter);
   return (
     <section aria-busy={isPending || !(value || error)}>
       <h2>
         What to do {isDiff.value ? "next" : "first"}
-        {isFiltered && <span class="muted">for the whole build, without rules and filters</span>}
+        {plan.isFiltered && (
+          <span class="muted">for the whole build, without rules and filters</span>
+        )}
       </h2>
       {error && <Failure text={error} />}
       {!value && !error && <p class="muted">Reading…</p>}

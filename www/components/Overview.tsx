@@ -147,7 +147,7 @@ export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode 
   ];
   const crates = useRanking(plan, "crate", isUp && isBuild);
   const items = useRanking(plan, "item", isUp && hasKeys);
-  const build = useBuildOverview(plan, plan.buildQueries, isUp);
+  const build = useBuildOverview(plan, isUp);
   const isWhole = isUp && !items.isPending;
   useEffect(() => (isWhole ? anticipate() : undefined), [isWhole, names.id]);
   const diff = isDiff.value;

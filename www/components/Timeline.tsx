@@ -4,11 +4,11 @@ import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preac
 import { type Target, timelinesOf } from "../state/charts.ts";
 import { attempt } from "../state/messages.ts";
 import { isDiff, type Plan, range } from "../state/plan.ts";
+import { criticalPathOf } from "../state/reports.ts";
 import { adjust, selection, step, view } from "../state/view.ts";
 import type { CallPosition, Lane, Tip } from "../wasm/selftime.js";
 import { Axis } from "./Axis.tsx";
 import { BoxCanvas, clamp, type Extent, type Place, Status } from "./BoxCanvas.tsx";
-import { useBuildOverview } from "./Findings.tsx";
 import { isMenuKey, openFrameMenu } from "./frameMenu.ts";
 import { reveal, useAsync, useSize } from "./hooks.ts";
 import { ROW_PX } from "./paint.ts";
@@ -172,8 +172,9 @@ export function Timeline({ plan }: { plan: Plan }): VNode {
   };
   const selected = range.value;
   const isBuild = Boolean(layout) && plan.sides.change.length > 1;
-  const build = useBuildOverview(plan, plan.buildQueries.slice(0, 1), isBuild).value;
-  const critical = build?.criticalPath.map(({ title }) => title) ?? [];
+  const byCrate = isBuild ? plan.buildQueries[0] : undefined;
+  const critical =
+    useAsync([plan.sides.key, byCrate], () => byCrate && criticalPathOf(plan, byCrate)).value ?? [];
   const half = (extent[1] - extent[0]) / 2;
   return (
     <div class="pane" aria-busy={shapes.isPending || !layout}>

@@ -17,7 +17,7 @@ export async function exportTable(
 }
 
 export async function exportFindings(plan: Plan, format: TableFormat): Promise<Blob> {
-  const [crates, items] = await buildReports(plan, plan.buildQueries);
+  const [crates, items] = await buildReports(plan);
   return viewer((viewer) => viewer.exportFindings(crates, items, format));
 }
 

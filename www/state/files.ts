@@ -49,6 +49,31 @@ function changeSides(change: (planner: Planner) => Partial<View> | undefined): v
 /** Who asked for some files: the user, the address, or the saved page that holds them. */
 type Opener = "user" | "link" | "page";
 
+/** Has the view follow what the user's own files did to the sides. */
+function showOpened(
+  planner: Planner,
+  openings: Opening[],
+  saved: View | undefined,
+  wasShown: boolean,
+): void {
+  const changes = openings.map(({ change }) => change);
+  if (saved) {
+    // The page has said that the rules which wait will apply.
+    const rules = wasShown ? saved.rules : withRules(saved.rules, view.peek().rules);
+    (wasShown ? step : amend)({ ...saved, rules, ...planner.link() });
+  } else if (changes.some((change) => change !== "unchanged")) {
+    const scope = changes.includes("replaced") ? OTHER_RECORDING : { thread: "", process: "" };
+    if (wasShown) step({ ...scope, ...planner.link() });
+    else amend(planner.link());
+  }
+}
+
+/** The view of a saved report that is now shown by itself. */
+function savedView(openings: Opening[]): View | undefined {
+  const fields = openings.findLast((it) => it.view)?.view;
+  return fields && viewOf(new URLSearchParams(fields));
+}
+
 /** Tells the planner of files that have been read, and has the view follow what that changed. */
 function tellPlanner(tell: (planner: Planner) => Opening[], opener: Opener = "user"): void {
   const [link, wasShown] = [linked.peek(), Boolean(plan.peek())];
@@ -56,26 +81,15 @@ function tellPlanner(tell: (planner: Planner) => Opening[], opener: Opener = "us
     changeInputs((planner) => {
       const countMissing = (): number => planner.missing(link)?.count ?? 0;
       const [wereMissing, openings] = [countMissing(), tell(planner)];
-      const changes = openings.map(({ change }) => change);
-      const fields = openings.findLast((it) => it.view)?.view;
-      const saved = fields && viewOf(new URLSearchParams(fields));
-      const hasOwnView = fieldsWithoutFiles().length > 0;
-      const isAwaited = countMissing() < wereMissing;
+      const [saved, hasOwnView] = [savedView(openings), fieldsWithoutFiles().length > 0];
       // The files that a link waits for get the view that it names, if it names one.
-      if (opener === "link" || isAwaited) {
+      if (opener === "link" || countMissing() < wereMissing) {
         planner.follow(link);
         if (saved && !hasOwnView) amend({ ...saved, ...link });
-      } else if (opener === "page") {
-        const isFetching = link.base.length + link.change.length > 0;
-        if (!isFetching) amend({ ...(hasOwnView && !wereMissing ? {} : saved), ...planner.link() });
-      } else if (saved) {
-        // The page has said that the rules which wait will apply.
-        const rules = wasShown ? saved.rules : withRules(saved.rules, view.peek().rules);
-        (wasShown ? step : amend)({ ...saved, rules, ...planner.link() });
-      } else if (changes.some((change) => change !== "unchanged")) {
-        const scope = changes.includes("replaced") ? OTHER_RECORDING : { thread: "", process: "" };
-        if (wasShown) step({ ...scope, ...planner.link() });
-        else amend(planner.link());
+      } else if (opener === "user") {
+        showOpened(planner, openings, saved, wasShown);
+      } else if (link.base.length + link.change.length === 0) {
+        amend({ ...(hasOwnView && !wereMissing ? {} : saved), ...planner.link() });
       }
       for (const file of openings.flatMap(({ rules }) => rules))
         addRuleFile(file, opener === "link");

@@ -32,15 +32,20 @@ export function rankingOf({ id }: Report): Promise<Ranking> {
 }
 
 /** The ids of the reports by crate and by item. */
-export async function buildReports(plan: Plan, queries: Query[]): Promise<[number, number?]> {
-  const [crates, items] = await Promise.all(queries.map((query) => reportOf(plan, query)));
+export async function buildReports(plan: Plan): Promise<[number, number?]> {
+  const [crates, items] = await Promise.all(plan.buildQueries.map((it) => reportOf(plan, it)));
   return [crates?.id ?? -1, items?.id];
 }
 
-/** `queries` are the plan's build queries, or the first of them. */
-export async function buildOverviewOf(plan: Plan, queries: Query[]): Promise<BuildOverview> {
-  const [crates, items] = await buildReports(plan, queries);
+export async function buildOverviewOf(plan: Plan): Promise<BuildOverview> {
+  const [crates, items] = await buildReports(plan);
   return viewer((viewer) => viewer.buildOverview(crates, items));
+}
+
+/** The titles of the parts on it. */
+export async function criticalPathOf(plan: Plan, byCrate: Query): Promise<string[]> {
+  const { id } = await reportOf(plan, byCrate);
+  return (await viewer((viewer) => viewer.criticalPath(id))).map(({ title }) => title);
 }
 
 export function rowsOf(table: TableView, first: number, count: number): Promise<Window> {

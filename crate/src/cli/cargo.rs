@@ -110,10 +110,7 @@ pub fn run(arguments: &CargoArguments) -> Result<u8> {
     // A report may be the base of the next one under the default name, since it is read first.
     let inputs = arguments.base.as_deref().filter(|_| arguments.output.is_some());
     let file = ReportFile::new(wanted, inputs.into_iter())?;
-    if arguments.open
-        && file.lack().is_none()
-        && file.path.extension().is_none_or(|it| it != "html")
-    {
+    if arguments.open && !file.is_wanted_as_page() {
         fail!(Usage, "--open needs a report whose name ends in .html.");
     }
     if let Some(wrapper) = recorder.bypassed_wrapper() {

@@ -6,10 +6,10 @@ use super::options::Common;
 use super::output::{Output, Status};
 use super::overwrite::Product;
 use super::request::{Request, named_sides};
-use crate::error::{Result, fail};
+use crate::error::Result;
 use crate::export::findings;
 use crate::export::table::TableFormat;
-use crate::inputs::{Grouping, Selection, Several, Tab};
+use crate::inputs::{BUILD_GROUPINGS, Selection, Several, Tab};
 use crate::views::{build_overview, headline};
 use clap::Args;
 use std::path::PathBuf;
@@ -33,17 +33,11 @@ pub struct OverviewArguments {
 
 pub fn write(request: Request, format: TableFormat, output: Output) -> Result<Status> {
     let request = &Request { is_unfiltered: true, ..request };
-    let selection = Selection {
-        tab: Some(Tab::Summary),
-        several: request.common.several,
-        ..Selection::default()
-    };
-    let groupings = [Grouping::Crate, Grouping::Item];
-    let (reports, planned) = load_reports(request, &selection, &groupings, LoadOptions::default())?;
-    if !planned.plan.menus.tabs.contains(&Tab::Overview) {
-        fail!(Unavailable, "Only the profiles of a Rust build have an overview.");
-    }
-    let items = reports.get(1).filter(|_| planned.plan.menus.groupings.contains(&Grouping::Item));
+    let several = request.common.several;
+    let selection = Selection { tab: Some(Tab::Overview), several, ..Selection::default() };
+    let (reports, planned) =
+        load_reports(request, &selection, &BUILD_GROUPINGS, LoadOptions::default())?;
+    let items = reports[..planned.plan.build_queries().len()].get(1);
     let (overview, headline) = (build_overview(&reports[0], items), headline(&reports[0]));
     if !format.is_for_people() {
         tell_remarks(&headline);

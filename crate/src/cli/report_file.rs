@@ -28,6 +28,10 @@ impl ReportFile {
         Ok(Self { output: Output::new(Some(&path), Product::Report, inputs)?, wanted, path })
     }
 
+    pub fn is_wanted_as_page(&self) -> bool {
+        is_page(&self.wanted)
+    }
+
     /// Why it is not the file that was wanted.
     pub fn lack(&self) -> Option<Error> {
         let message = format!(

@@ -4,7 +4,7 @@ use super::counted::{Counted, Parts};
 use super::files::OpenProfile;
 use super::incremental::is_only_incremental;
 use crate::compilers::Compilation;
-use crate::profile::{NoticeKind, some_names};
+use crate::profile::{BuildStep, NoticeKind, some_names};
 use crate::sort::SharedSort;
 use foldhash::HashSet;
 
@@ -71,9 +71,7 @@ pub fn doubts(sides: &[Counted; 2], parts: &[Parts; 2]) -> Vec<String> {
     let warmer = "The change reused the results of an earlier build, and the base did not.";
     let of_profiles = sides.iter().flat_map(|side| &side.profiles).flat_map(of_profile);
     let is_cut_short = |side: &Counted| {
-        side.profiles
-            .iter()
-            .any(|it| it.outline.origin.step.as_ref().is_some_and(|it| it.build.is_cut_short))
+        BuildStep::any_cut_short(side.profiles.iter().map(|it| &it.outline.origin.step))
     };
     let cut_short = sides.iter().zip(["base", "change"]).filter(|it| is_cut_short(it.0));
     of_profiles

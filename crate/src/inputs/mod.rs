@@ -37,7 +37,7 @@ pub use link::{LinkedFiles, Missing};
 pub use listing::Listing;
 pub use open_files::{Inputs, Opening};
 pub use outline::{Evidence, Outline, Traits};
-pub use plan::{Menus, Plan};
+pub use plan::{BUILD_GROUPINGS, Menus, Plan};
 pub use query::{Filter, Grouping, Latency, Query, Within};
 pub use roles::{EntryId, Role};
 pub use save_plan::{SavePlan, SavedMember};

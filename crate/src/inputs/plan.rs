@@ -25,6 +25,9 @@ use serde::Serialize;
 /// A page has no memory for more rows than this.
 const MOST_EXPORTED_KEYS: usize = 300_000;
 
+/// Those that findings rest on.
+pub const BUILD_GROUPINGS: [Grouping; 2] = [Grouping::Crate, Grouping::Item];
+
 /// What to ask of which profiles, how to put the answers together, and what else can be asked.
 pub struct Plan {
     pub sides: Sides,
@@ -43,12 +46,17 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The chosen event, and all of it.
+    pub fn whole_filter(&self) -> Filter {
+        Filter { event: self.query.filter.event.clone(), ..Filter::default() }
+    }
+
     /// Those behind the findings, which are about the whole build: by crate, and if there are keys by item.
     pub fn build_queries(&self) -> Vec<Query> {
-        let filter = Filter { event: self.query.filter.event.clone(), ..Filter::default() };
-        let plain = Query { filter, key_limit: self.query.key_limit, ..Query::default() };
+        let (filter, key_limit) = (self.whole_filter(), self.query.key_limit);
+        let plain = Query { filter, key_limit, ..Query::default() };
         let is_there = |it: &Grouping| *it == Grouping::Crate || self.menus.groupings.contains(it);
-        let groupings = [Grouping::Crate, Grouping::Item].into_iter().filter(is_there);
+        let groupings = BUILD_GROUPINGS.into_iter().filter(is_there);
         let has_overview = self.menus.tabs.contains(&Tab::Overview);
         groupings
             .filter(|_| has_overview)

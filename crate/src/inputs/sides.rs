@@ -119,7 +119,7 @@ impl Side {
 
     /// Whether any run of it failed or was interrupted.
     pub fn is_cut_short(&self) -> bool {
-        self.members().filter_map(|it| it.step.as_ref()).any(|step| step.build.is_cut_short)
+        BuildStep::any_cut_short(self.members().map(|it| &it.step))
     }
 
     /// The title of each member. No two are alike.

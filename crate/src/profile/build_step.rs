@@ -23,6 +23,13 @@ pub struct BuildStep {
     pub reason: String,
 }
 
+impl BuildStep {
+    /// Whether any of these is of a build that failed or was interrupted.
+    pub fn any_cut_short<'a>(steps: impl IntoIterator<Item = &'a Option<Box<Self>>>) -> bool {
+        steps.into_iter().flatten().any(|step| step.build.is_cut_short)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Build {
     /// Such as `cargo build --release`.
@@ -50,6 +57,17 @@ pub struct Package {
     pub dependencies: Vec<DirectDependency>,
 }
 
+impl Package {
+    /// It tells a package from all others of a build.
+    pub fn title_of(name: &str, version: impl std::fmt::Display) -> String {
+        format!("{name} {version}")
+    }
+
+    pub fn title(&self) -> String {
+        Self::title_of(&self.name, &self.version)
+    }
+}
+
 /// How much one of the user's packages needs another package.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DirectDependency {
@@ -61,7 +79,7 @@ pub struct DirectDependency {
     pub first_use: String,
     /// Features that nobody asked for by name, and that bring in other packages.
     pub spare_features: Vec<String>,
-    /// Those packages, each as its name, a blank and its version.
+    /// The titles of those packages.
     pub spared_packages: Vec<String>,
     /// A declaration without those features, and the place of the one that it would replace.
     pub trimmed: String,

@@ -9,3 +9,8 @@ pub fn components(path: &str) -> std::str::Split<'_, [char; 2]> {
 pub fn file_name(path: &str) -> &str {
     components(path).next_back().unwrap_or_default()
 }
+
+/// On any system, and with `~` for a home folder.
+pub fn is_relative(path: &str) -> bool {
+    !path.starts_with(['/', '\\', '~']) && !path.contains(':')
+}

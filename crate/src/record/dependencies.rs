@@ -6,7 +6,7 @@ use super::settings::as_crate;
 use super::usage::{Sources, relative};
 use super::workspace;
 use crate::error::Result;
-use crate::profile::{BuildStep, DirectDependency};
+use crate::profile::{self, BuildStep, DirectDependency};
 use cargo_metadata::{Dependency, Package};
 use foldhash::HashMap;
 use std::path::Path;
@@ -60,9 +60,8 @@ pub fn direct_dependencies(
 ) -> Result<HashMap<String, Vec<DirectDependency>>> {
     let Some(first) = steps.first() else { return Ok(HashMap::default()) };
     let metadata = workspace::resolved(command, &first.build.host, target_folder)?;
-    let title = |package: &Package| format!("{} {}", package.name, package.version);
-    let built: Vec<String> =
-        steps.iter().map(|it| format!("{} {}", it.package.name, it.package.version)).collect();
+    let title = |it: &Package| profile::Package::title_of(&it.name, &it.version);
+    let built: Vec<String> = steps.iter().map(|it| it.package.title()).collect();
     let graph = FeatureGraph::new(&metadata, |package| built.contains(&title(package)));
     let root = metadata.workspace_root.as_std_path();
     let is_member = |at: &usize| metadata.workspace_members.contains(&graph.packages[*at].id);

@@ -39,6 +39,8 @@ pub struct Recording {
 pub struct Recorder {
     command: CargoCommand,
     workspace: Workspace,
+    /// Its version, and its own target.
+    compiler: (String, String),
     /// `selftime` in the user's target folder. Nothing outside it is written or deleted.
     pub home: PathBuf,
     is_interrupted: Arc<AtomicBool>,
@@ -75,7 +77,8 @@ impl Recorder {
         let signal = signal_hook::consts::SIGINT;
         signal_hook::flag::register_conditional_default(signal, is_interrupted.clone())?;
         signal_hook::flag::register(signal, is_interrupted.clone())?;
-        let recorder = Self { command, workspace, home, is_interrupted, _lock: lock };
+        let compiler = compiler(&command);
+        let recorder = Self { command, workspace, compiler, home, is_interrupted, _lock: lock };
         remove(&recorder.home.join("profiles"))?;
         Ok(recorder)
     }
@@ -145,7 +148,7 @@ impl Recorder {
         let members = self.workspace.members.iter().filter_map(|it| it.manifest_path.parent());
         let deep = deep.iter().map(|name| as_crate(name)).collect();
         Settings { members: members.map(Path::to_owned).collect(), deep }.write(folder)?;
-        let (compiler, host) = compiler(&self.command);
+        let (compiler, host) = self.compiler.clone();
         let (status, reasons) = self.run(folder, is_warm)?;
 
         let noted = |folder: PathBuf| Some((Note::read(&folder)?, folder));

@@ -3,6 +3,7 @@
 use crate::compilers::{CargoUnit, UnitKind};
 use crate::inputs::{Part, Side};
 use crate::profile::Package;
+use crate::sort::distinct;
 use foldhash::HashMap;
 
 /// The row of what several direct dependencies pull in.
@@ -14,6 +15,8 @@ pub struct BuildGraph<'a> {
     pub units: Vec<CargoUnit>,
     /// By unit: those that it needs, and whether their metadata is enough.
     pub needs: Vec<Vec<(usize, bool)>>,
+    /// By unit: the one before it on a shortest way from the user's own.
+    reached_through: Vec<Option<usize>>,
 }
 
 impl<'a> BuildGraph<'a> {
@@ -35,9 +38,10 @@ impl<'a> BuildGraph<'a> {
                 .filter_map(|(id, is_early)| Some((*positions.get(&**id)?, *is_early)))
                 .collect()
         };
-        let mut graph =
-            Self { parts: &side.parts, needs: units.iter().map(needs).collect(), units };
+        let needs = units.iter().map(needs).collect();
+        let mut graph = Self { parts: &side.parts, needs, units, reached_through: Vec::new() };
         graph.add_script_needs();
+        graph.reached_through = graph.reach(&graph.own(), &|_, _| true);
         graph
     }
 
@@ -111,19 +115,16 @@ impl<'a> BuildGraph<'a> {
 
     /// The units that the user's own would no longer need without the edges that `is_cut` accepts.
     pub fn lost_without(&self, is_cut: &dyn Fn(usize, usize) -> bool) -> Vec<usize> {
-        let before = self.reach(&self.own(), &|_, _| true);
+        let before = &self.reached_through;
         let after = self.reach(&self.own(), &|unit, needed| !is_cut(unit, needed));
         self.all().filter(|&unit| before[unit].is_some() && after[unit].is_none()).collect()
     }
 
     /// The names of the packages that the user's own name themselves.
     pub fn direct_dependencies(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        for &(needed, _) in self.own().into_iter().flat_map(|unit| &self.needs[unit]) {
-            let name = self.package(needed).name.as_str();
-            names.extend((!self.is_own(needed) && !names.contains(&name)).then_some(name));
-        }
-        names
+        let needed = self.own().into_iter().flat_map(|unit| &self.needs[unit]);
+        let foreign = needed.map(|need| self.package(need.0)).filter(|it| !it.is_own);
+        distinct(foreign.map(|package| &*package.name))
     }
 
     /// By unit: its own package if the user has written or named that, else the one direct dependency
@@ -145,19 +146,16 @@ impl<'a> BuildGraph<'a> {
         owners.into_iter().map(|owner| owner.unwrap_or(SHARED)).collect()
     }
 
-    /// By unit: the packages on a shortest way to it from one of the user's own. Empty if there is none.
-    pub fn ways(&self) -> Vec<Vec<&str>> {
-        let through = self.reach(&self.own(), &|_, _| true);
-        let way = |unit: usize| {
-            let units = std::iter::successors(through[unit].map(|_| unit), |&it| {
-                through[it].filter(|&from| from != it)
-            });
-            let mut names: Vec<&str> = units.map(|it| &*self.package(it).name).collect();
-            names.dedup();
-            names.reverse();
-            names
-        };
-        self.all().map(way).collect()
+    /// The packages on a shortest way to a unit from one of the user's own. Empty if there is none.
+    pub fn way(&self, unit: usize) -> Vec<&str> {
+        let through = &self.reached_through;
+        let units = std::iter::successors(through[unit].map(|_| unit), |&it| {
+            through[it].filter(|&from| from != it)
+        });
+        let mut names: Vec<&str> = units.map(|it| &*self.package(it).name).collect();
+        names.dedup();
+        names.reverse();
+        names
     }
 
     /// The same as [`Self::needs`], but whatever is linked waits for the end of every library below it.

@@ -11,7 +11,7 @@ pub mod tables;
 mod totals;
 
 pub use fact::Fact;
-pub use findings::{BuildOverview, Finding, build_overview};
+pub use findings::{BuildOverview, Finding, build_overview, critical_path};
 pub use headline::{Headline, POOLED_REMARK, headline};
 pub use histogram::{Histogram, histogram};
 pub use ranking::{Ranking, ranking};

@@ -117,6 +117,8 @@ pub struct PagePlan {
     /// The query for a table as CSV or JSON, which has the columns that the command line gives.
     export_query: Query,
     build_queries: Vec<Query>,
+    /// Rules, threads or a range apply, which those queries do without.
+    is_filtered: bool,
     question: Option<String>,
     /// What the view names, but these files lack.
     unmatched: Vec<String>,
@@ -131,6 +133,7 @@ pub struct PagePlan {
 impl PagePlan {
     pub fn new(plan: Plan, selection: &Selection) -> JsResult<Self> {
         let (export_query, build_queries) = (plan.export_query(selection), plan.build_queries());
+        let is_filtered = plan.query.filter != plan.whole_filter();
         let Plan { sides, tab, query, question, unmatched, menus, .. } = plan;
         let packed = pack(&sides)?;
         let key = foldhash::quality::FixedState::default().hash_one(&packed).to_string();
@@ -145,6 +148,7 @@ impl PagePlan {
             query,
             export_query,
             build_queries,
+            is_filtered,
             question,
             unmatched: unmatched.into_iter().map(|error| error.message).collect(),
             menus,

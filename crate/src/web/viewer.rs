@@ -9,7 +9,8 @@ use crate::views::charts::{
 };
 use crate::views::tables::{Sort, Table, TableKind, Window, table_of};
 use crate::views::{
-    BuildOverview, Headline, Histogram, Ranking, build_overview, headline, histogram, ranking,
+    BuildOverview, Fact, Headline, Histogram, Ranking, build_overview, critical_path, headline,
+    histogram, ranking,
 };
 use foldhash::HashMap;
 use js_sys::Uint8Array;
@@ -169,6 +170,12 @@ impl Viewer {
         items: Option<u32>,
     ) -> JsResult<Ts<BuildOverview>> {
         to_js(self.overview(crates, items)?)
+    }
+
+    /// `crates` is the report for the first of the plan's build queries.
+    #[wasm_bindgen(js_name = criticalPath)]
+    pub fn critical_path(&mut self, crates: u32) -> JsResult<Vec<Ts<Fact>>> {
+        critical_path(&self.shown(crates)?.report).into_iter().map(to_js).collect()
     }
 
     pub fn rows(

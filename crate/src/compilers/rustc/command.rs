@@ -3,7 +3,7 @@
 use crate::compilers::cargo_unit::{CargoUnit, UnitKind};
 use crate::compilers::compilation::Compilation;
 use crate::profile::Package;
-use crate::profile::path::{components, file_name};
+use crate::profile::path::{components, file_name, is_relative};
 
 /// Flags whose values say where files go or how messages look. They change no work.
 const WITHOUT_EFFECT: &[&str] = &[
@@ -22,23 +22,47 @@ const WITHOUT_EFFECT: &[&str] = &[
     "-Zllvm-time-trace",
 ];
 
-pub struct Command<'a>(Vec<&'a str>);
+pub struct Command<'a> {
+    words: Vec<&'a str>,
+    /// The source file, and each flag as `--flag=value`, however it was written.
+    arguments: Vec<String>,
+}
+
+fn arguments(words: &[&str]) -> Vec<String> {
+    let mut arguments: Vec<String> = Vec::new();
+    for &word in words {
+        // The line has no quotes, so a word that is no flag continues a value with a space.
+        let is_value = !word.starts_with('-') && !word.ends_with(".rs");
+        match arguments.last_mut().filter(|last| is_value && last.starts_with('-')) {
+            Some(flag) => {
+                let is_family = matches!(flag.as_str(), "-C" | "-Z");
+                let separator = if flag.contains('=') { " " } else { "=" };
+                flag.extend([if is_family { "" } else { separator }, word]);
+            }
+            // Part of the compiler's path, or the start of the source's.
+            None if is_value => {}
+            None => arguments.push(word.to_owned()),
+        }
+    }
+    arguments
+}
 
 impl<'a> Command<'a> {
     pub fn parse(line: &'a str) -> Self {
-        Self(line.split_whitespace().collect())
+        let words: Vec<&str> = line.split_whitespace().collect();
+        Self { arguments: arguments(&words), words }
     }
 
     /// The value of `--flag value` or `--flag=value`.
     fn value(&self, flag: &str) -> Option<&'a str> {
-        self.0.iter().enumerate().find_map(|(at, word)| match word.strip_prefix(flag)? {
-            "" => self.0.get(at + 1).copied(),
+        self.words.iter().enumerate().find_map(|(at, word)| match word.strip_prefix(flag)? {
+            "" => self.words.get(at + 1).copied(),
             rest => rest.strip_prefix('='),
         })
     }
 
     fn source_path(&self) -> Vec<&'a str> {
-        let source = self.0.iter().find(|word| word.ends_with(".rs"));
+        let source = self.words.iter().find(|word| word.ends_with(".rs"));
         source.map_or(Vec::new(), |path| components(path).collect())
     }
 
@@ -69,26 +93,6 @@ impl<'a> Command<'a> {
             .filter(|folder| !folder.is_empty())
     }
 
-    /// The source file, and each flag as `--flag=value`, however it was written.
-    fn arguments(&self) -> Vec<String> {
-        let mut arguments: Vec<String> = Vec::new();
-        for &word in &self.0 {
-            // The line has no quotes, so a word that is no flag continues a value with a space.
-            let is_value = !word.starts_with('-') && !word.ends_with(".rs");
-            match arguments.last_mut().filter(|last| is_value && last.starts_with('-')) {
-                Some(flag) => {
-                    let is_family = matches!(flag.as_str(), "-C" | "-Z");
-                    let separator = if flag.contains('=') { " " } else { "=" };
-                    flag.extend([if is_family { "" } else { separator }, word]);
-                }
-                // Part of the compiler's path, or the start of the source's.
-                None if is_value => {}
-                None => arguments.push(word.to_owned()),
-            }
-        }
-        arguments
-    }
-
     /// The command without its folders, the profiler's flags and the form of its diagnostics.
     fn identity(&self) -> String {
         let without_folders = |argument: String| {
@@ -98,13 +102,13 @@ impl<'a> Command<'a> {
                 "-Cincremental" => flag.to_owned(),
                 "--extern" | "--emit" => format!("{flag}={}", value.split('=').next()?),
                 // cargo gives a workspace's sources from its root, and these folders do tell crates apart.
-                _ if !flag.starts_with(['-', '/', '~']) && !flag.contains(':') => argument,
+                _ if !flag.starts_with('-') && is_relative(flag) => argument,
                 _ if !flag.starts_with('-') => file_name(&argument).to_owned(),
                 _ => format!("{flag}={}", file_name(value)),
             })
         };
         let arguments: Vec<String> =
-            self.arguments().into_iter().filter_map(without_folders).collect();
+            self.arguments.iter().cloned().filter_map(without_folders).collect();
         let published = self.package().filter(|package| without_version(package) != *package);
         format!("{} {} {}", self.title(), published.unwrap_or_default(), arguments.join(" "))
     }
@@ -118,7 +122,7 @@ impl<'a> Command<'a> {
             let stem = if file.ends_with(".dll") { Some(file) } else { file.strip_prefix("lib") };
             Some(stem.and_then(|stem| stem.split(['-', '.']).next()).unwrap_or(alias).to_owned())
         };
-        self.arguments().iter().filter_map(name).collect()
+        self.arguments.iter().filter_map(name).collect()
     }
 
     /// Build scripts try out the compiler in their own folder, `build/PACKAGE-HASH/out`.
@@ -129,7 +133,7 @@ impl<'a> Command<'a> {
             folders.windows(3).any(|it| it[0] == "build" && it[2] == "out")
         };
         self.crate_name().is_some_and(|name| name.starts_with("build_script_"))
-            || self.arguments().iter().any(is_in_script_folder)
+            || self.arguments.iter().any(is_in_script_folder)
     }
 
     fn title(&self) -> String {
@@ -142,8 +146,7 @@ impl<'a> Command<'a> {
 
     /// Nothing unless cargo has given it a hash.
     fn unit(&self) -> Option<CargoUnit> {
-        let arguments = self.arguments();
-        let values = |flag| arguments.iter().filter_map(move |it| it.strip_prefix(flag));
+        let values = |flag| self.arguments.iter().filter_map(move |it| it.strip_prefix(flag));
         let id = values("-Cextra-filename=-").chain(values("-Cmetadata=")).next()?;
         let need = |path: &str| {
             let (stem, extension) = file_name(path.split_once('=')?.1).rsplit_once('.')?;
@@ -151,14 +154,14 @@ impl<'a> Command<'a> {
         };
         let name = self.crate_name().unwrap_or_default();
         let is_library = values("--crate-type=").all(|it| matches!(it, "lib" | "rlib"))
-            && !self.0.contains(&"--test");
+            && !self.words.contains(&"--test");
         let folder = self.package().unwrap_or(&name);
         // cargo gives a workspace's sources from its root, and all others in full.
-        let source = self.0.iter().find(|word| word.ends_with(".rs"));
+        let source = self.words.iter().find(|word| word.ends_with(".rs"));
         let package = Package {
             name: without_version(folder).to_owned(),
             version: folder[without_version(folder).len()..].trim_start_matches('-').to_owned(),
-            is_own: source.is_some_and(|it| !it.starts_with(['/', '~']) && !it.contains(':')),
+            is_own: source.is_some_and(|it| is_relative(it)),
             ..Package::default()
         };
         let folders: Vec<&str> = values("--out-dir=").flat_map(components).collect();
@@ -180,7 +183,7 @@ impl<'a> Command<'a> {
                 .unwrap_or("dev")
                 .to_owned(),
             has_full_debuginfo: matches!(values("-Cdebuginfo=").next_back(), Some("2" | "full")),
-            has_chosen_linker: self.0.iter().any(|it| {
+            has_chosen_linker: self.words.iter().any(|it| {
                 it.contains("linker=") || it.contains("-fuse-ld") || it.contains("--ld-path")
             }),
         })
@@ -188,9 +191,9 @@ impl<'a> Command<'a> {
 
     pub fn compilation(&self) -> Compilation {
         let kind =
-            if self.0.contains(&"--test") { Some("test") } else { self.value("--crate-type") };
+            if self.words.contains(&"--test") { Some("test") } else { self.value("--crate-type") };
         let optimisation =
-            self.0.iter().find_map(|word| word.find("opt-level=").map(|at| &word[at..]));
+            self.words.iter().find_map(|word| word.find("opt-level=").map(|at| &word[at..]));
         let qualifiers = [self.package(), kind, self.value("--target"), optimisation];
         Compilation {
             name: Some(self.title()),

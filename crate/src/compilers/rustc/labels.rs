@@ -49,3 +49,8 @@ pub fn find(label: &str) -> Label {
     let family = families.into_iter().find(|prefix| label.starts_with(prefix));
     TABLE.get(spelling.as_str()).or_else(|| TABLE.get(family?)).copied().unwrap_or_default()
 }
+
+/// Whether an event comes only once the compiler has been given a crate to compile, or is a build script's.
+pub fn shows_code(label: &str) -> bool {
+    matches!(find(label).phase, Some(Phase::Checks | Phase::TypeCheck | Phase::BuildScripts))
+}

@@ -65,9 +65,7 @@ impl Compiler for Rustc {
             is_blank: profile.notices.is_empty()
                 && profile.keys().is_none()
                 && !has_kind(FrameKind::Query)
-                // Without queries among the events, these tell that there was code.
-                && frames.names.find("analysis").or(frames.names.find("misc_checking_1")).is_none()
-                && frames.names.find(SCRIPT_RUN_LABEL).is_none(),
+                && !frames.names.iter().any(labels::shows_code),
             is_incremental: has_kind(FrameKind::IncrementalLoad)
                 || frames.names.find("codegen_copy_artifacts_from_incr_cache").is_some(),
             ..match &profile.origin.step {

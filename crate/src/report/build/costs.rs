@@ -2,7 +2,8 @@
 
 use super::schedule::{Schedule, Task};
 use crate::compilers::{Milestones, Phase};
-use crate::inputs::Member;
+use crate::inputs::{Member, Part};
+use crate::profile::Unit;
 use crate::report::comparison::Report;
 use crate::report::graph::BuildGraph;
 use crate::report::side_sums::RunTotals;
@@ -36,14 +37,65 @@ pub struct BuildCosts<'a> {
     replayed: f64,
 }
 
-/// From the build's start.
-fn interval(member: &Member, run: &RunTotals, first_us: u64) -> (f64, f64) {
-    let since = |us: u64| us.saturating_sub(first_us) as f64 * 1e3;
-    let (start, (from, to)) =
-        (since(member.started_us.unwrap_or(0)), run.coverage.extent.unwrap_or_default());
-    let step =
-        member.step.as_ref().and_then(|step| Some((since(step.started_us), since(step.ended_us?))));
-    step.unwrap_or((start + from, start + to))
+/// One run of one unit.
+struct Run {
+    /// From the build's start.
+    interval: (f64, f64),
+    task: Task,
+    cpu: f64,
+    linker: f64,
+}
+
+impl Run {
+    fn new(member: &Member, totals: &RunTotals, first_us: u64, unit: &Unit) -> Self {
+        let Milestones { metadata, profiler, linker, .. } = totals.coverage.milestones;
+        let since = |us: u64| us.saturating_sub(first_us) as f64 * 1e3;
+        let first_event = since(member.started_us.unwrap_or(0));
+        let (from, to) = totals.coverage.extent.unwrap_or_default();
+        let step = member.step.as_ref();
+        let measured = step.and_then(|it| Some((since(it.started_us), since(it.ended_us?))));
+        let (start, end) = measured.unwrap_or((first_event + from, first_event + to));
+        let duration = (end - start - profiler).max(0.0);
+        let metadata =
+            metadata.map_or(duration, |it| (first_event + it - start).clamp(0.0, duration));
+        let cpu = step.and_then(|it| it.cpu_us).map(|us| us as f64 * 1e3 - profiler);
+        let cpu = cpu.unwrap_or(totals.work as f64 / unit.per_timeline_unit()).max(0.0);
+        Self { interval: (start, end), task: Task { duration, metadata }, cpu, linker }
+    }
+}
+
+fn mean(runs: &[Run], figure: fn(&Run) -> f64) -> f64 {
+    runs.iter().map(figure).sum::<f64>() / runs.len() as f64
+}
+
+fn backend_share(report: &Report, part: &Part) -> f64 {
+    let causes = report.names.find(&part.title).map_or(&[][..], |it| &report.change.row(it).causes);
+    let (mut backend, mut all) = (0.0, 0.0);
+    for (cause, weight) in causes {
+        let phase = Phase::with_title_or_cause(cause);
+        let is_backend = matches!(phase, Some(Phase::IrGeneration | Phase::Llvm | Phase::Link));
+        backend += if is_backend { *weight as f64 } else { 0.0 };
+        all += *weight as f64;
+    }
+    backend / f64::max(all, 1.0)
+}
+
+/// By unit.
+fn runs(report: &Report) -> Vec<Vec<Run>> {
+    let side = &report.inputs.change;
+    let start = |it: &Member| it.step.as_ref().map(|it| it.started_us).or(it.started_us);
+    let first_us = side.members().filter_map(start).min().unwrap_or(0);
+    let of_part = |(part, totals): (&Part, &Vec<RunTotals>)| {
+        let runs = part.runs.iter().zip(totals);
+        runs.map(|(member, totals)| Run::new(member, totals, first_us, &report.unit)).collect()
+    };
+    side.parts.iter().zip(&report.change.parts).map(of_part).collect()
+}
+
+fn length(intervals: &[(f64, f64)]) -> f64 {
+    let (start, end) =
+        intervals.iter().fold((f64::MAX, 0.0), |all, it| (it.0.min(all.0), it.1.max(all.1)));
+    (end - start).max(0.0)
 }
 
 impl UnitCost {
@@ -60,64 +112,28 @@ fn most_at_once(intervals: &[(f64, f64)]) -> usize {
 impl<'a> BuildCosts<'a> {
     /// Of the change, in a report by crate that has no filter.
     pub fn new(report: &'a Report) -> Self {
-        let (side, per_ns) = (&report.inputs.change, report.unit.per_timeline_unit());
-        let graph = BuildGraph::new(side);
-        let first_us = side
-            .members()
-            .filter_map(|it| it.step.as_ref().map(|it| it.started_us).or(it.started_us))
-            .min();
-        let (mut units, mut recorded) = (Vec::new(), Vec::new());
-        let mut by_run = vec![Vec::new(); side.most_runs()];
-        for (part, runs) in side.parts.iter().zip(&report.change.parts) {
-            let (mut cost, mut with_profiler, count) =
-                (UnitCost::default(), Task::default(), runs.len() as f64);
-            for ((member, run), intervals) in part.runs.iter().zip(runs).zip(&mut by_run) {
-                let Milestones { metadata, profiler, linker, .. } = run.coverage.milestones;
-                let (start, end) = interval(member, run, first_us.unwrap_or(0));
-                let first_event =
-                    member.started_us.unwrap_or(0).saturating_sub(first_us.unwrap_or(0)) as f64
-                        * 1e3;
-                let duration = (end - start - profiler).max(0.0);
-                let metadata =
-                    metadata.map_or(duration, |it| (first_event + it - start).clamp(0.0, duration));
-                let cpu = member
-                    .step
-                    .as_ref()
-                    .and_then(|it| it.cpu_us)
-                    .map(|us| us as f64 * 1e3 - profiler);
-                cost.cpu += cpu.unwrap_or(run.work as f64 / per_ns).max(0.0) / count;
-                cost.linker += linker / count;
-                cost.task.duration += duration / count;
-                cost.task.metadata += metadata / count;
-                with_profiler.duration += (end - start).max(0.0) / count;
-                intervals.push((start, end));
-            }
-            let causes =
-                report.names.find(&part.title).map_or(&[][..], |it| &report.change.row(it).causes);
-            let is_backend = |cause: &&(String, i64)| {
-                matches!(
-                    Phase::with_title_or_cause(&cause.0),
-                    Some(Phase::IrGeneration | Phase::Llvm | Phase::Link)
-                )
-            };
-            let sum = |causes: &mut dyn Iterator<Item = &(String, i64)>| {
-                causes.map(|it| it.1 as f64).sum::<f64>()
-            };
-            cost.backend_share =
-                sum(&mut causes.iter().filter(is_backend)) / sum(&mut causes.iter()).max(1.0);
-            recorded.push(Task { metadata: cost.task.metadata, ..with_profiler });
-            units.push(cost);
-        }
+        let (side, runs) = (&report.inputs.change, runs(report));
+        let cost = |(part, runs): (&Part, &Vec<Run>)| UnitCost {
+            task: Task {
+                duration: mean(runs, |it| it.task.duration),
+                metadata: mean(runs, |it| it.task.metadata),
+            },
+            cpu: mean(runs, |it| it.cpu),
+            linker: mean(runs, |it| it.linker),
+            backend_share: backend_share(report, part),
+        };
+        let (graph, units) =
+            (BuildGraph::new(side), Vec::from_iter(side.parts.iter().zip(&runs).map(cost)));
+        let with_profiler = |(unit, runs): (&UnitCost, &Vec<Run>)| Task {
+            duration: mean(runs, |it| length(&[it.interval])),
+            ..unit.task
+        };
+        let recorded = Vec::from_iter(units.iter().zip(&runs).map(with_profiler));
 
         // Only a run that has every unit tells how long the build takes.
-        by_run.retain(|intervals| intervals.len() == units.len());
-        let length = |intervals: &Vec<(f64, f64)>| {
-            let (start, end) = intervals
-                .iter()
-                .fold((f64::MAX, 0.0), |all, it| (it.0.min(all.0), it.1.max(all.1)));
-            (end - start).max(0.0)
-        };
-        let observed = by_run.iter().map(length).sum::<f64>() / by_run.len() as f64;
+        let intervals = |run: usize| Vec::from_iter(runs.iter().map(|it| it[run].interval));
+        let by_run = Vec::from_iter((0..side.runs()).map(intervals));
+        let observed = by_run.iter().map(|it| length(it)).sum::<f64>() / by_run.len() as f64;
         let (jobs, mut order) = (most_at_once(&by_run[0]), Vec::from_iter(graph.all()));
         order.order_by(|&unit| by_run[0][unit].0 as u64);
         let schedule = Schedule { waits: graph.waits(), order };

@@ -3,36 +3,25 @@
 use super::finding::Finding;
 use crate::profile::{DirectDependency, counted, some_names};
 use crate::report::{BuildCosts, BuildGraph};
-use crate::sort::SharedSort;
+use crate::sort::{SharedSort, distinct};
 
 /// Doing without a dependency that more lines use is a rewrite, not a first step.
 const FEW_LINES: u32 = 12;
 
 fn declarations<'a>(graph: &'a BuildGraph, package: &str) -> Vec<&'a DirectDependency> {
-    let mut all: Vec<&DirectDependency> = Vec::new();
-    for dependency in graph.units.iter().flat_map(|unit| &unit.package.dependencies) {
-        all.extend(
-            (dependency.package == package && !all.contains(&dependency)).then_some(dependency),
-        );
-    }
-    all
+    let all = graph.units.iter().flat_map(|unit| &unit.package.dependencies);
+    distinct(all.filter(|it| it.package == package))
 }
 
 /// The packages of some units, the costliest first.
 fn packages<'a>(costs: &'a BuildCosts, units: &[usize]) -> Vec<&'a str> {
     let mut units = units.to_vec();
     units.order_by(|&unit| !(costs.units[unit].cpu as u64));
-    let mut names = Vec::new();
-    for name in units.into_iter().map(|unit| &*costs.graph.package(unit).name) {
-        names.extend((!names.contains(&name)).then_some(name));
-    }
-    names
+    distinct(units.into_iter().map(|unit| &*costs.graph.package(unit).name))
 }
 
 pub fn dropping(costs: &BuildCosts, package: &str) -> Option<Finding> {
     let (graph, declared) = (&costs.graph, declarations(&costs.graph, package));
-    let lost = graph
-        .lost_without(&|unit, needed| graph.is_own(unit) && graph.package(needed).name == package);
     let uses = declared.iter().fold(0, |sum: u32, it| sum.saturating_add(it.uses));
     let need = match declared.iter().find(|it| it.uses > 0) {
         _ if uses > FEW_LINES => return None,
@@ -44,18 +33,17 @@ pub fn dropping(costs: &BuildCosts, package: &str) -> Option<Finding> {
             format!("Your code uses it on {}, from {} on.", counted(uses, "line"), first.first_use)
         }
     };
+    let lost = graph
+        .lost_without(&|unit, needed| graph.is_own(unit) && graph.package(needed).name == package);
     let others: Vec<&str> =
         packages(costs, &lost).into_iter().filter(|it| *it != package).collect();
     let brings = match others.len() {
         0 => String::new(),
         _ => format!(" Nothing else needs {}.", some_names(others.into_iter())),
     };
-    let mut removals = Vec::new();
-    for user in graph.units.iter().map(|unit| &unit.package) {
-        let line = format!("cargo remove {package} -p {}", user.name);
-        let is_user = user.dependencies.iter().any(|it| it.package == package);
-        removals.extend((is_user && !removals.contains(&line)).then_some(line));
-    }
+    let users = graph.units.iter().map(|unit| &unit.package);
+    let users = users.filter(|user| user.dependencies.iter().any(|it| it.package == package));
+    let removals = distinct(users.map(|user| format!("cargo remove {package} -p {}", user.name)));
     Some(Finding {
         name: format!("Drop {package}"),
         saving: costs.saving_without(&lost),
@@ -69,13 +57,7 @@ pub fn dropping(costs: &BuildCosts, package: &str) -> Option<Finding> {
 pub fn trimming(costs: &BuildCosts, package: &str) -> Option<Finding> {
     let (graph, declared) = (&costs.graph, declarations(&costs.graph, package));
     let first = declared.first().filter(|it| !it.spare_features.is_empty())?;
-    let is_spared = |&unit: &usize| {
-        first.spared_packages.contains(&format!(
-            "{} {}",
-            graph.package(unit).name,
-            graph.package(unit).version
-        ))
-    };
+    let is_spared = |&unit: &usize| first.spared_packages.contains(&graph.package(unit).title());
     let lost: Vec<usize> = graph.all().filter(is_spared).collect();
     let mut places: Vec<&str> = declared.iter().map(|it| &*it.trimmed_place).collect();
     places.dedup();
@@ -100,7 +82,7 @@ fn version_numbers(version: &str) -> Vec<u64> {
 
 /// For each package of which there is a newer version in the build too.
 pub fn duplicates(costs: &BuildCosts) -> Vec<Finding> {
-    let (graph, ways) = (&costs.graph, costs.graph.ways());
+    let graph = &costs.graph;
     let finding = |old: usize| {
         let package = graph.package(old);
         let versions = graph.units.iter().filter(|it| it.package.name == package.name);
@@ -122,13 +104,13 @@ pub fn duplicates(costs: &BuildCosts) -> Vec<Finding> {
                 format!("{name} = \"{newest}\""),
             ),
             Some(&user) => (
-                *ways[user].get(1)?,
+                *graph.way(user).get(1)?,
                 format!(
                     "The older is needed by {}, through {}. A later release may have moved on.",
                     some_names(packages(costs, &users).into_iter()),
-                    ways[user].join(" → ")
+                    graph.way(user).join(" → ")
                 ),
-                format!("cargo update {}", ways[user].get(1)?),
+                format!("cargo update {}", graph.way(user).get(1)?),
             ),
         };
         let is_user = |unit: &&usize| graph.is_own(**unit);
@@ -151,7 +133,7 @@ pub fn duplicates(costs: &BuildCosts) -> Vec<Finding> {
 /// For the run of a build script that is not the user's.
 pub fn avoiding_script(costs: &BuildCosts, run: usize) -> Option<Finding> {
     let (graph, name) = (&costs.graph, &costs.graph.package(run).name);
-    let way = graph.ways().swap_remove(run);
+    let way = graph.way(run);
     Some(Finding {
         name: format!("Avoid the build script of {name}"),
         saving: costs.saving_without(&[run]),

@@ -7,4 +7,4 @@ mod settings;
 mod whole;
 
 pub use finding::Finding;
-pub use whole::{BuildOverview, build_overview};
+pub use whole::{BuildOverview, build_overview, critical_path};

@@ -3,6 +3,7 @@
 use super::finding::{Finding, rough_time};
 use crate::compilers::{Phase, UnitKind};
 use crate::profile::NameId;
+use crate::profile::path::is_relative;
 use crate::query::Figure;
 use crate::report::{BuildCosts, Report, Saving};
 use crate::sort::SharedSort;
@@ -60,9 +61,7 @@ pub fn items(costs: &BuildCosts, items: &Report) -> Vec<Finding> {
         );
         // A macro is known by the place of its use, and any other item by its crate.
         let holds_it = |&unit: &usize| match file {
-            Some(file) => {
-                !file.starts_with(['/', '~']) && file.starts_with(&graph.units[unit].source_folder)
-            }
+            Some(file) => is_relative(file) && file.starts_with(&graph.units[unit].source_folder),
             None => graph.parts[unit].title.split(' ').next() == crate_name,
         };
         let own = graph.all().filter(|&unit| graph.is_own(unit)).filter(holds_it);

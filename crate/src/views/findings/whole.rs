@@ -34,7 +34,12 @@ fn shares(saving: Saving, total: Saving) -> [f64; 2] {
     [saving.cpu / total.cpu.max(1.0), saving.wall / total.wall.max(1.0)]
 }
 
-fn candidates(crates: &Report, costs: &BuildCosts, items: Option<&Report>) -> Vec<Finding> {
+fn candidates(
+    crates: &Report,
+    costs: &BuildCosts,
+    path: &[(usize, f64)],
+    items: Option<&Report>,
+) -> Vec<Finding> {
     let (graph, build) = (&costs.graph, crates.inputs.change.build());
     let mut all = dependencies::duplicates(costs);
     for package in graph.direct_dependencies() {
@@ -52,7 +57,7 @@ fn candidates(crates: &Report, costs: &BuildCosts, items: Option<&Report>) -> Ve
             false => dependencies::avoiding_script(costs, run),
         });
     }
-    all.extend(costs.critical_path().into_iter().filter_map(|it| own_code::splitting(costs, it.0)));
+    all.extend(path.iter().filter_map(|it| own_code::splitting(costs, it.0)));
     all.extend(settings::debug_information(costs));
     all.extend(build.and_then(|build| settings::linker(costs, build)));
     all.extend(items.into_iter().flat_map(|items| own_code::items(costs, items)));
@@ -164,11 +169,22 @@ fn unexplained(crates: &Report, items: Option<&Report>) -> String {
     }
 }
 
+fn steps(costs: &BuildCosts, path: &[(usize, f64)]) -> Vec<Fact> {
+    let title = |unit: usize| costs.graph.parts[unit].title.clone();
+    path.iter().map(|&(unit, ns)| Fact { title: title(unit), text: time(ns) }).collect()
+}
+
+/// Each part on it, with what it adds. `crates` is an unfiltered report by crate.
+pub fn critical_path(crates: &Report) -> Vec<Fact> {
+    let costs = BuildCosts::new(crates);
+    steps(&costs, &costs.critical_path())
+}
+
 /// Of the change, from unfiltered reports by crate and, if there are keys, by source item.
 pub fn build_overview(crates: &Report, items: Option<&Report>) -> BuildOverview {
     let costs = BuildCosts::new(crates);
-    let (findings, path) =
-        (ranked(candidates(crates, &costs, items), costs.total), costs.critical_path());
+    let path = costs.critical_path();
+    let findings = ranked(candidates(crates, &costs, &path, items), costs.total);
     let remarks = [
         findings.is_empty().then(|| "Nothing stands out: no one change would save 2% of the build.".to_owned()),
         (findings.len() > 1).then(|| "The savings are estimates, and overlap.".to_owned()),
@@ -177,14 +193,10 @@ pub fn build_overview(crates: &Report, items: Option<&Report>) -> BuildOverview 
             "`cargo selftime` also records CPU time, build scripts, features and how much you use each dependency.".to_owned()
         }),
     ];
-    let step = |&(unit, ns): &(usize, f64)| Fact {
-        title: costs.graph.parts[unit].title.clone(),
-        text: time(ns),
-    };
     BuildOverview {
         facts: facts(crates, &costs, path.iter().map(|it| it.1).sum()),
         findings,
-        critical_path: path.iter().map(step).collect(),
+        critical_path: steps(&costs, &path),
         rebuilt: rebuilt(crates),
         remarks: remarks.into_iter().flatten().collect(),
         total: costs.total,

@@ -3,6 +3,7 @@ import type { Browser } from "puppeteer-core";
 import { launch } from "../scripts/browser.ts";
 import { run } from "../scripts/shell.ts";
 import { actions, start } from "./actions.ts";
+import { criticalPath, gate, recording } from "./cargo.ts";
 import { commands } from "./commands.ts";
 import { frames } from "./frames.ts";
 import { loads } from "./loads.ts";
@@ -16,6 +17,9 @@ const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = 
   commands: (_, wanted) => commands(wanted),
   frames,
   saved,
+  recording: (_, wanted) => recording(wanted),
+  path: (_, wanted) => criticalPath(wanted),
+  gate,
   scale,
   endurance,
 };

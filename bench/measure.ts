@@ -17,11 +17,12 @@ export interface Sample {
 export const releaseFolder: string = join(targetFolder(process.env), "release");
 export const selftime: string = join(releaseFolder, "selftime");
 
+export function middle(values: number[]): number {
+  const known = values.filter((value) => !Number.isNaN(value));
+  return known.sort((a, b) => a - b)[known.length >> 1] ?? Number.NaN;
+}
+
 export function median(samples: Sample[]): Sample {
-  const middle = (values: number[]): number => {
-    const known = values.filter((value) => !Number.isNaN(value));
-    return known.sort((a, b) => a - b)[known.length >> 1] ?? Number.NaN;
-  };
   return {
     ms: middle(samples.map((it) => it.ms)),
     megabytes: middle(samples.map((it) => it.megabytes)),

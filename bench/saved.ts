@@ -5,8 +5,8 @@ import type { Browser } from "puppeteer-core";
 import {
   heading,
   loadedPage,
-  median,
   megabytesOf,
+  middle,
   pause,
   row,
   selftime,
@@ -80,8 +80,7 @@ export async function saved(browser: Browser, wanted: RegExp): Promise<void> {
         await timeSavedPage(browser),
       ]);
     }
-    const ms = (at: number): number =>
-      median(runs.map((run) => ({ ms: run[at] ?? Number.NaN, megabytes: 0 }))).ms;
+    const ms = (at: number): number => middle(runs.map((run) => run[at] ?? Number.NaN));
     const saving = (at: number): string =>
       `${ms(at).toFixed(0)} (${(ms(at) / ms(at - 1)).toFixed(1)}x)`;
     const [recorded, size] = [megabytesOf(path), megabytesOf(data)];

@@ -62,7 +62,9 @@ export function App(): VNode {
   const files = listing.value;
   const hasFiles =
     files &&
-    [files.groups, files.symbols, files.problems, files.others].some((it) => it.length > 0);
+    [files.groups, files.symbols, files.companions, files.problems, files.others].some(
+      (it) => it.length > 0,
+    );
   const isFolded = useSignal(false);
   // A file that is not shown says why only in the list.
   const unshown = files && files.problems.length + files.groups.filter(({ note }) => note).length;

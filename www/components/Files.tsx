@@ -54,7 +54,7 @@ function OtherFiles({ listing: { others, othersTitle, groups } }: { listing: Lis
 }
 
 export function Files({ listing }: { listing: Listing }): VNode {
-  const { groups, symbols, problems, others, isDiff } = listing;
+  const { groups, symbols, companions, problems, others, isDiff } = listing;
   return (
     <aside class="files" aria-label="Files">
       <div class="line">
@@ -85,6 +85,15 @@ export function Files({ listing }: { listing: Listing }): VNode {
               XRay map of {functions} functions
               {groups.length === 0 && ". Now drop its log."}
             </span>
+          </li>
+        ))}
+        {companions.map(({ ids, title, about }) => (
+          <li class="card" key={about}>
+            <div class="line">
+              <span class="title">{title}</span>
+              <Close label={`Close ${title}`} onClick={() => closeEntries(ids)} />
+            </div>
+            <span class="muted">{about}</span>
           </li>
         ))}
       </ul>

@@ -71,7 +71,7 @@ export class Load {
         return [];
       }
       unload(file, file.host);
-      Object.assign(file, { host, described, readings: file.readings + 1, symbols: new Map() });
+      Object.assign(file, { host, described, readings: file.readings + 1, companions: new Map() });
       noteCrash(file);
       openFiles.set(file.id, file);
       return [file];

@@ -4,8 +4,8 @@ import type { Filter, PageMember, PageSides, ProfileStore } from "../wasm/selfti
 import { callWorkerOf } from "./open-files.ts";
 
 export interface Member extends PageMember {
-  /** Its symbols, in the form that a worker takes. */
-  packedSymbols: () => Uint8Array | undefined;
+  /** What other files add to it, in the form that a worker takes. */
+  packedCompanions: () => Uint8Array;
 }
 
 export interface Sides extends PageSides {
@@ -19,16 +19,16 @@ export function ask<T>(
   filter: Filter | undefined,
   action: (store: Remote<ProfileStore>, filter: Filter) => Promise<T>,
 ): Promise<T> {
-  const { id, symbols, buildStartedUs } = member;
+  const { id, companions, buildStartedUs } = member;
   return callWorkerOf(id.file, async ({ store }, file) => {
-    const wanted = symbols && JSON.stringify(symbols);
-    let naming: Promise<void> | undefined;
-    // A worker takes calls in order, so the question need not wait for the names.
-    if (file.symbols.get(id.index) !== wanted) {
-      file.symbols.set(id.index, wanted);
-      naming = store.useSymbols(id, member.packedSymbols());
+    const wanted = companions && JSON.stringify(companions);
+    let adding: Promise<void> | undefined;
+    // A worker takes calls in order, so the question need not wait for this.
+    if (file.companions.get(id.index) !== wanted) {
+      file.companions.set(id.index, wanted);
+      adding = store.useCompanions(id, member.packedCompanions());
     }
-    const [answer] = await Promise.all([action(store, { ...filter, buildStartedUs }), naming]);
+    const [answer] = await Promise.all([action(store, { ...filter, buildStartedUs }), adding]);
     return answer;
   });
 }

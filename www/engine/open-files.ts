@@ -24,8 +24,8 @@ export interface OpenFile extends Picked {
   host?: Host;
   /** What it holds, for the planner. */
   described: Uint8Array;
-  /** By entry: which symbols its worker has given it. */
-  symbols: Map<number, string | undefined>;
+  /** By entry: which companions its worker has given it. */
+  companions: Map<number, string | undefined>;
 }
 
 export const openFiles = new Map<number, OpenFile>();
@@ -36,7 +36,13 @@ let nextId = 0;
 
 /** A file that is still to be read. */
 export function newFile(picked: Picked): OpenFile {
-  return { ...picked, id: nextId++, readings: 0, described: new Uint8Array(), symbols: new Map() };
+  return {
+    ...picked,
+    id: nextId++,
+    readings: 0,
+    described: new Uint8Array(),
+    companions: new Map(),
+  };
 }
 
 /** Puts the cause in place of what the file held, if its worker has crashed. */

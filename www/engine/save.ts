@@ -22,12 +22,7 @@ export async function makeReport(
   const details = await callViewerWorker((core) => core.chooseDetails(packed, surveys));
   const piece = (member: Member, at: number): Promise<Uint8Array> =>
     ask(member, undefined, (store) =>
-      store.savePiece(
-        member.id,
-        views[at] ?? {},
-        details[at] ?? new Uint8Array(),
-        member.packedSymbols(),
-      ),
+      store.savePiece(member.id, views[at] ?? {}, details[at] ?? new Uint8Array()),
     );
   const pieces = await Promise.all(members.map(piece));
   return callViewerWorker((core) => core.finishReport(packed, pieces, ownHtml));

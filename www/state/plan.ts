@@ -27,8 +27,10 @@ export const listing = computed((): Listing | undefined =>
   planner()?.listing(JSON.parse(wantedForListing.value)),
 );
 
-function withSymbols(member: PageMember): Member {
-  return { ...member, packedSymbols: () => member.symbols && planner()?.symbols(member.symbols) };
+function withCompanions(member: PageMember): Member {
+  const packedCompanions = (): Uint8Array =>
+    planner()?.companions(member.companions ?? {}) ?? new Uint8Array();
+  return { ...member, packedCompanions };
 }
 
 /** Nothing while no profile has a role. */
@@ -38,14 +40,14 @@ export const plan = computed((): Plan | undefined => {
   const { base, change, key, packed } = made.sides;
   // A file that is read again may answer differently.
   const readings = [...base, ...change].map(({ id }) => openFiles.get(id.file)?.readings);
-  const sides = { base: base.map(withSymbols), change: change.map(withSymbols), packed };
+  const sides = { base: base.map(withCompanions), change: change.map(withCompanions), packed };
   return { ...made, sides: { ...sides, key: `${key} ${readings}` } };
 });
 
 /** What goes into a report of the view as it is now. */
 export function savePlan(): SavePlan | undefined {
   const made = planner()?.savePlan(JSON.parse(wanted.value), fieldsWithoutFiles());
-  return made && { ...made, members: made.members.map(withSymbols) };
+  return made && { ...made, members: made.members.map(withCompanions) };
 }
 
 export const isDiff = computed(() => Boolean(plan.value?.sides.base.length));

@@ -114,7 +114,7 @@ pub fn run(arguments: &AccountArguments) -> Result<Status> {
                  say so. Use the rules that it was saved with, or `--format markdown` or `json`."
             );
         }
-        let map = report.inputs.change.members().find_map(|member| member.symbols);
+        let map = report.inputs.change.members().find_map(|member| member.companions.symbols);
         let symbols = map.and_then(|map| planned.inputs.symbols(map));
         tell_remarks(&headline(&report));
         let mut accounts = account::accounts(&report, symbols.unwrap_or(&Symbols::default()));

@@ -140,7 +140,7 @@ fn write_trace(inputs: &[PathBuf], minimum: Option<Moment>, common: &Common) -> 
     output.fill(planned.status(), |out| {
         for (position, (member, title)) in side.members().zip(side.titles()).enumerate() {
             let Some(mut profile) = profiles.remove(&member.id) else { continue };
-            profile.use_symbols(member.symbols.and_then(|symbols| inputs.symbols(symbols)));
+            profile.use_companions(inputs.companions(&member.companions));
             let process = chrome::Process { title: title.clone(), position, count, minimum_ns };
             chrome::write(&*profile.filtered(&side.filter(&plan.query.filter))?, &process, out)?;
         }

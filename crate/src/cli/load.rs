@@ -97,7 +97,7 @@ impl Job<'_> {
         !file.can_be_read_again || self.waiting_bytes.fetch_add(size, Relaxed) < MOST_WAITING_BYTES
     }
 
-    /// Gives a profile its symbols. Returns its query, if it counts.
+    /// Gives a profile its companions. Returns its query, if it counts.
     fn prepare(
         &self,
         planned: &Planned,
@@ -109,8 +109,9 @@ impl Job<'_> {
             .sides
             .iter()
             .find_map(|side| Some((side, side.members().find(|it| it.id == id)?)))?;
-        let symbols = member.symbols.and_then(|symbols| inputs.symbols(symbols));
-        profile.use_symbols(symbols.map(self.options.prepare_symbols).as_ref());
+        let mut companions = inputs.companions(&member.companions);
+        companions.symbols = companions.symbols.as_ref().map(self.options.prepare_symbols);
+        profile.use_companions(companions);
         Some(Query { filter: side.filter(&plan.query.filter), ..plan.query.clone() })
     }
 }

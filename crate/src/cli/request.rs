@@ -114,10 +114,11 @@ impl<'a> Request<'a> {
         base: Option<&PathBuf>,
         common: &'a Common,
     ) -> Result<Self> {
-        let paths: Vec<PathBuf> = steps.iter().map(|it| it.path.clone()).collect();
+        let traces = steps.iter().filter_map(|it| it.llvm_trace.clone());
+        let paths = Vec::from_iter(traces.chain(steps.iter().map(|it| it.path.clone())));
         let mut request = Self::new(&named_sides(base, &paths), common, None)?;
         for (file, step) in request.files.iter_mut().rev().zip(steps.iter().rev()) {
-            // An interrupted compiler may leave a file with nothing in it, which is no fault of the user's.
+            // What an interrupted compiler leaves may be unreadable, which is no fault of the user's.
             (file.step, file.opened.is_found) = (Some(step), true);
         }
         Ok(request)

@@ -105,7 +105,12 @@ impl Job<'_> {
         let read = std::iter::from_fn(|| self.reading.next_file()).map(|file| {
             let (opened, mut profiles) = request.read(file, progress);
             // Meanwhile, other threads take the next files. The survey reports any error.
-            profiles.iter_mut().for_each(|it| drop(it.1.read_all_keys(selection.whole_keys)));
+            for (id, profile) in &mut profiles {
+                let outline = opened.entries[id.index as usize].outline();
+                if outline.is_some_and(|it| !it.may_change()) {
+                    drop(profile.read_all_keys(selection.whole_keys));
+                }
+            }
             (opened, profiles)
         });
         let (files, profiles): (Vec<_>, Vec<_>) = read.unzip();
@@ -117,16 +122,15 @@ impl Job<'_> {
         let (mut own, mut surveys) = (Vec::new(), Vec::new());
         for (position, member) in plan.members.iter().enumerate() {
             let Some(mut profile) = profiles.remove(&member.id) else { continue };
-            let symbols = member.symbols.and_then(|symbols| planned.inputs.symbols(symbols));
-            profile.use_symbols(symbols);
+            profile.use_companions(planned.inputs.companions(&member.companions));
             surveys.push((position, profile.survey(&member.view, None)));
-            own.push((position, profile, symbols));
+            own.push((position, profile));
         }
         let choose =
             |surveys| Ok(choose_details(&plan.sides, in_order(plan, surveys)?, Budget::USUAL));
         let Ok(details) = self.choice.meet(surveyed, surveys, choose) else { return Vec::new() };
-        let pieces = own.into_iter().map(|(at, mut profile, symbols)| {
-            (at, saved::piece(&mut profile, &plan.members[at].view, &details[at], symbols))
+        let pieces = own.into_iter().map(|(at, mut profile)| {
+            (at, saved::piece(&mut profile, &plan.members[at].view, &details[at]))
         });
         pieces.collect()
     }

@@ -24,6 +24,8 @@ pub struct Compilation {
     pub is_blank: bool,
     /// It reused the results of an earlier build.
     pub is_incremental: bool,
+    /// LLVM was told to write a time trace of its own.
+    pub has_llvm_trace: bool,
     /// If cargo ran it.
     pub unit: Option<CargoUnit>,
 }

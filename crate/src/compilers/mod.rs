@@ -14,7 +14,7 @@ pub use compilation::Compilation;
 pub use compiler::{Compiler, CompilerTraits};
 pub use key_role::{KeyRole, KeySubject};
 pub use phase::{Phase, Phases};
-pub use rustc::SCRIPT_RUN_LABEL;
+pub use rustc::{EMISSION_LABEL, FunctionSpan, FunctionTimes, SCRIPT_RUN_LABEL};
 
 use crate::profile::Producer;
 use clang::Clang;

@@ -41,7 +41,7 @@ phases! {
     Incremental "Incremental" "incremental cache" "Hashing, loading and saving the incremental cache. In CI, turn it off with `CARGO_INCREMENTAL=0`.",
     Other "Other" "other" "Start-up, clean-up and labels with no known phase.",
     Waiting "Waiting" "waiting" "A thread waits for another. This is no work.",
-    Profiler "Profiler" "profiler" "The profiler spelling out its keys. A normal build does not do this.",
+    Profiler "Profiler" "profiler" "The profiler spelling out its keys, and LLVM writing its trace. A normal build does not do this.",
 }
 
 impl Phase {

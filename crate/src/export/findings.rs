@@ -1,7 +1,7 @@
 //! Writes what to do about a build: as a list for people, and as a table for programs.
 
 use super::escape::printable;
-use super::table::{self, TableFormat, escape_markdown, write_lines};
+use super::table::{self, TableFormat, markdown_prose, write_lines};
 use crate::profile::without_home;
 use crate::views::{BuildOverview, Fact, Finding, Headline};
 use std::io::{self, Write};
@@ -17,7 +17,7 @@ fn write_finding(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let spell = |text: &str| match format {
-        TableFormat::Markdown => escape_markdown(&without_home(text)),
+        TableFormat::Markdown => markdown_prose(&without_home(text)),
         _ => printable(&without_home(text)).into_owned(),
     };
     let bold = if format == TableFormat::Markdown { "**" } else { "" };

@@ -63,7 +63,7 @@ pub(super) fn write_lines(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     lines.into_iter().try_for_each(|line| match format {
-        TableFormat::Markdown => writeln!(out, "- {}", escape_markdown(&without_home(&line))),
+        TableFormat::Markdown => writeln!(out, "- {}", markdown_prose(&without_home(&line))),
         _ => writeln!(out, "{}", printable(&without_home(&line))),
     })
 }
@@ -142,6 +142,15 @@ fn text(table: &Table, out: &mut dyn Write) -> io::Result<()> {
 pub(super) fn escape_markdown(text: &str) -> String {
     let escape = |c: char| "\\`*_[]<>|&~$#@!".contains(c).then_some('\\').into_iter().chain([c]);
     printable(text).chars().flat_map(escape).collect()
+}
+
+/// The same, but what stands between backticks is code.
+pub(super) fn markdown_prose(text: &str) -> String {
+    if text.matches('`').count() % 2 == 1 || text.contains("``") {
+        return escape_markdown(text);
+    }
+    let spell = |(at, part)| if at % 2 == 1 { code_span(part) } else { escape_markdown(part) };
+    text.split('`').enumerate().map(spell).collect()
 }
 
 /// A code span, in which nothing is markup, a link or a mention.

@@ -57,6 +57,15 @@ pub struct ListedSymbols {
     pub functions: usize,
 }
 
+/// Files of one kind that add to the profiles.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ListedCompanions {
+    pub ids: Vec<EntryId>,
+    pub title: String,
+    pub about: String,
+}
+
 /// What may make a file readable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -85,6 +94,7 @@ pub struct UnusedFile {
 pub struct Listing {
     pub groups: Vec<ListedGroup>,
     pub symbols: Vec<ListedSymbols>,
+    pub companions: Vec<ListedCompanions>,
     /// The files that were meant as input, and cannot be read.
     pub problems: Vec<UnusedFile>,
     /// The files that merely lie beside the input.
@@ -177,6 +187,11 @@ impl Inputs {
                 (None, Described::Profile(_) | Described::Rules(_)) => {}
             }
         }
+        listing.companions.extend((!self.llvm_traces.is_empty()).then(|| ListedCompanions {
+            ids: self.llvm_traces.iter().copied().collect(),
+            title: counted(self.llvm_traces.len(), "LLVM time trace"),
+            about: "For the time of each function".to_owned(),
+        }));
         listing.others_title = format!("{} left out", counted(listing.others.len(), "other file"));
         listing
     }

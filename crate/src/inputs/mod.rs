@@ -4,6 +4,7 @@
 //! comes out, which the page and the command line carry out.
 
 mod chosen_filter;
+mod companions;
 mod comparable;
 mod copies;
 mod counted;
@@ -32,6 +33,7 @@ mod threads;
 mod titles;
 mod views;
 
+pub use companions::{CompanionIds, Companions};
 pub use files::{Described, Description, OpenedFile, describe, importer};
 pub use link::{LinkedFiles, Missing};
 pub use listing::Listing;

@@ -21,6 +21,8 @@ pub struct Inputs {
     pub(super) closed: BTreeSet<EntryId>,
     /// With the reason for each.
     pub(super) other_files: BTreeMap<EntryId, String>,
+    /// Those that were joined to a self-profile when they were opened, and so are in no group.
+    pub(super) llvm_traces: BTreeSet<EntryId>,
     pub(super) groups: Vec<Group>,
     pub(super) roles: RoleHistory,
     /// By profile: the symbols that the user chose, which may be none.
@@ -110,6 +112,7 @@ impl Inputs {
         }
         let has_sides = files.iter().any(|file| file.side.is_some());
         self.files.extend(files.into_iter().map(|file| (file.id, file)));
+        self.set_llvm_traces_apart(&mut new);
         new.order_with(Ord::cmp);
         let view = of_one_report(&self.profiles(&new)).map(|saved| saved.view.clone());
         if view.is_none() {
@@ -301,16 +304,15 @@ impl Inputs {
         let batch_of = |id: &EntryId| Some(self.files.get(&id.file)?.batch);
         let mut batches: foldhash::HashSet<u32> = ids.iter().filter_map(batch_of).collect();
         self.closed.extend(ids);
-        for entry in self
-            .entries()
-            .filter(|entry| entry.profile().is_some() && !self.other_files.contains_key(&entry.id))
-        {
+        let is_beside =
+            |id: &EntryId| self.other_files.contains_key(id) || self.llvm_traces.contains(id);
+        for entry in self.entries().filter(|it| it.profile().is_some() && !is_beside(&it.id)) {
             batches.remove(&entry.file.batch);
         }
         let came_along = |entry: &OpenEntry| {
             let is_rules = matches!(entry.description.content, Described::Rules(_));
             batches.contains(&entry.file.batch)
-                && (entry.is_found() || is_rules || self.other_files.contains_key(&entry.id))
+                && (entry.is_found() || is_rules || is_beside(&entry.id))
         };
         let along: Vec<EntryId> = self.entries().filter(came_along).map(|entry| entry.id).collect();
         self.closed.extend(along);
@@ -323,6 +325,7 @@ impl Inputs {
         self.groups.iter_mut().for_each(|group| group.members.retain(|id| !is_gone(id)));
         self.groups.retain(|group| !group.members.is_empty());
         self.other_files.retain(|id, _| !is_gone(id));
+        self.llvm_traces.retain(|id| !is_gone(id));
         self.chosen_symbols
             .retain(|id, symbols| !is_gone(id) && !symbols.as_ref().is_some_and(is_gone));
         self.roles.close(is_gone);

@@ -1,7 +1,7 @@
 //! What is known of a profile without analysing it.
 
 use super::roles::Role;
-use crate::compilers::{Compilation, CompilerTraits, compiler_of};
+use crate::compilers::{Compilation, CompilerTraits, FunctionTimes, compiler_of};
 use crate::profile::{
     Body, EventTotal, FrameKind, NodeId, Notice, NoticeKind, Origin, Producer, Profile, Symbols,
     ThreadName, fingerprint,
@@ -114,6 +114,8 @@ pub struct Outline {
     /// The name of the saved report that holds it.
     pub report: Option<String>,
     pub compilation: Option<Compilation>,
+    /// If it is a trace of rustc's LLVM.
+    pub function_times: Option<Box<FunctionTimes>>,
     /// The side that its file gives it, if that holds a diff.
     pub column: Option<Role>,
     pub evidence: Evidence,
@@ -165,6 +167,7 @@ impl Outline {
             has_whole_keys: profile.keys().and(profile.condensed()).map(|it| it.keys.are_whole),
             report: None,
             compilation: compiler_of(traits.producer).compilation(profile),
+            function_times: FunctionTimes::of(profile).map(Box::new),
             column: None,
             evidence: Evidence::of(profile, traits),
             fingerprint: fingerprint(profile),
@@ -182,6 +185,11 @@ impl Outline {
     /// Whether it is of a compilation that passes a test.
     pub fn compiles(&self, test: impl Fn(&Compilation) -> bool) -> bool {
         self.compilation.as_ref().is_some_and(test)
+    }
+
+    /// Whether another file may add spans to it.
+    pub fn may_change(&self) -> bool {
+        self.compiles(|it| it.has_llvm_trace)
     }
 
     pub fn has_event(&self, name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! What the open files and the user's selection come to.
 
 use super::chosen_filter::ChosenFilter;
+use super::companions::CompanionFinder;
 use super::comparable::are_comparable;
 use super::counted::{Counted, Parts, counted_sides};
 use super::doubts::doubts;
@@ -13,7 +14,6 @@ use super::query::{Filter, Grouping, Query};
 use super::roles::Role;
 use super::selection::{Choice, Selection, Several, Tab};
 use super::sides::{Side, Sides};
-use super::symbols::Pairing;
 use super::titles::titles;
 use super::views::{Features, GROUPINGS, OVERVIEW, Offer, TABS};
 use crate::error::{Error, Result};
@@ -204,8 +204,8 @@ impl Inputs {
             .filter(|it| it.1.iter().any(lacks_keys))
             .map(|it| it.0.clone())
             .collect();
-        let pairing = Pairing::new(self);
-        let [base, change] = parts.each_ref().map(|parts| Side::new(parts, &keyless, &pairing));
+        let finder = CompanionFinder::new(self);
+        let [base, change] = parts.each_ref().map(|parts| Side::new(parts, &keyless, &finder));
         let remarks = counted.iter().filter_map(hidden_diff).collect();
         let mut sides =
             Sides { base: Some(base).filter(|it| !it.parts.is_empty()), change, traits, remarks };

@@ -1,5 +1,6 @@
 //! What goes into a saved report: every profile that counts, whichever part is on screen.
 
+use super::companions::CompanionIds;
 use super::files::{OpenProfile, of_one_report};
 use super::groups::Group;
 use super::open_files::Inputs;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub struct SavedMember {
     pub id: EntryId,
-    pub symbols: Option<EntryId>,
+    pub companions: CompanionIds,
     /// A position among the sides.
     pub side: usize,
     pub name: String,
@@ -79,7 +80,7 @@ impl Inputs {
                     };
                 members.push(SavedMember {
                     id: member.id,
-                    symbols: member.symbols,
+                    companions: member.companions.clone(),
                     side: position,
                     name: member.name[folder..].to_owned(),
                     view: Query { filter, latency, ..shown.query.clone() },

@@ -110,6 +110,7 @@ impl Selection {
     pub fn settled_query(&self, outline: &Outline) -> Option<Query> {
         let Filter { thread, process, from, to, .. } = &self.filter;
         let is_open = outline.traits.needs_symbols
+            || outline.may_change()
             || outline.report.is_some()
             || outline.events.len() > 1
             || thread.is_some()

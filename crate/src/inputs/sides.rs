@@ -1,11 +1,11 @@
 //! The sides of a plan: what a report needs to know to put its profiles' answers together.
 
+use super::companions::{CompanionFinder, CompanionIds};
 use super::files::OpenProfile;
 use super::outline::Traits;
 use super::query::Filter;
 use super::roles::EntryId;
-use super::symbols::Pairing;
-use crate::compilers::CargoUnit;
+use crate::compilers::{CargoUnit, UnitKind};
 use crate::profile::{Build, BuildStep, command_without_home, counted};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub struct Member {
     pub id: EntryId,
     pub name: String,
-    pub symbols: Option<EntryId>,
+    pub companions: CompanionIds,
     pub started_us: Option<u64>,
     /// In the whole profile.
     pub records: u64,
@@ -62,12 +62,12 @@ impl Side {
     pub(super) fn new(
         parts: &[(String, Vec<OpenProfile>)],
         keyless: &HashSet<String>,
-        pairing: &Pairing,
+        finder: &CompanionFinder,
     ) -> Self {
         let member = |profile: &OpenProfile| Member {
             id: profile.id,
             name: profile.name.to_owned(),
-            symbols: pairing.symbols_of(profile).map(|map| map.id),
+            companions: finder.of(profile),
             // JavaScript's numbers end there.
             started_us: profile.outline.origin.started_us.filter(|&us| us < 1 << 53),
             records: profile.outline.records,
@@ -147,7 +147,15 @@ impl Side {
     }
 
     fn decision(&self, noun: &str) -> String {
-        let parts = counted(self.parts.len(), noun);
+        let is_run = |it: &&Part| it.unit.as_ref().is_some_and(|it| it.kind == UnitKind::ScriptRun);
+        let parts = match self.parts.iter().filter(is_run).count() {
+            0 => counted(self.parts.len(), noun),
+            scripts => format!(
+                "{} and {}",
+                counted(self.parts.len() - scripts, noun),
+                counted(scripts, "build script run")
+            ),
+        };
         let runs = match (self.runs(), self.most_runs()) {
             (fewest, most) if fewest == most => counted(most, "run"),
             (fewest, most) => format!("{fewest} to {most} runs"),

@@ -268,7 +268,7 @@ fn symbols_go_with_the_log_that_they_fit_and_else_with_their_folder() {
         let plan = opened(files).plan(Selection::default());
         let members = plan.sides.iter().flat_map(Side::members);
         members
-            .map(|it| it.symbols.map_or("", |id| files[id.file as usize].0).to_owned())
+            .map(|it| it.companions.symbols.map_or("", |id| files[id.file as usize].0).to_owned())
             .collect::<Vec<_>>()
     };
     let (old, new) = (("old/log", xray_log(1)), ("new/log", xray_log(2)));

@@ -32,6 +32,8 @@ pub struct Origin {
     pub command: Option<String>,
     /// When the first span began, in microseconds since 1970. It puts a build's files on one clock.
     pub started_us: Option<u64>,
+    /// The id of the compiler's process, by which LLVM's trace of it is found.
+    pub process: Option<u32>,
     pub derived: Derived,
     /// Frames are function ids, until [`super::Symbols`] name them.
     pub needs_symbols: bool,

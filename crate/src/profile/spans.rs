@@ -2,6 +2,7 @@
 
 use super::column::CHUNK;
 use super::ids::{KeyId, NodeId};
+use std::rc::Rc;
 
 /// One call. Times are in the trace's unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +32,7 @@ pub(super) struct Packed {
 const APART: u32 = u32::MAX;
 
 /// Neighbours end at about the same time, so nearly all their times fit 32 bits.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chunk {
     /// The position of its first span in the thread.
     pub first: usize,
@@ -39,7 +40,7 @@ pub struct Chunk {
     pub(super) times: Times,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Times {
     origin: u64,
     /// The starts and ends that do not fit.
@@ -70,9 +71,10 @@ impl Chunk {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spans {
-    full: Vec<Chunk>,
+    /// A copy shares them.
+    full: Vec<Rc<Chunk>>,
     open: Chunk,
 }
 
@@ -96,7 +98,7 @@ impl Spans {
         if !self.is_empty() {
             let (first, packed) = (self.len(), Vec::with_capacity(CHUNK));
             let next = Chunk { first, packed, times: Times::default() };
-            self.full.push(std::mem::replace(&mut self.open, next));
+            self.full.push(Rc::new(std::mem::replace(&mut self.open, next)));
         }
         self.open.times.origin = time.wrapping_sub(1 << 30);
     }
@@ -111,17 +113,17 @@ impl Spans {
 
     #[inline]
     pub fn get(&self, index: usize) -> Span {
-        let chunk = self.full.get(index / CHUNK).unwrap_or(&self.open);
+        let chunk = self.full.get(index / CHUNK).map_or(&self.open, |it| it);
         chunk.times.unpack(&chunk.packed[index % CHUNK])
     }
 
     /// Hot loops call a function per chunk: browsers optimise a wasm function only between calls.
     pub fn chunks(&self) -> impl DoubleEndedIterator<Item = &Chunk> {
-        self.full.iter().chain([&self.open])
+        self.full.iter().map(|it| &**it).chain([&self.open])
     }
 
     pub(super) fn chunks_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Chunk> {
-        self.full.iter_mut().chain([&mut self.open])
+        self.full.iter_mut().map(Rc::make_mut).chain([&mut self.open])
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Span> {
@@ -131,7 +133,10 @@ impl Spans {
     /// Each chunk is freed as soon as it has been read.
     pub fn into_vec(self) -> Vec<Span> {
         let mut spans = Vec::with_capacity(self.len());
-        self.full.into_iter().chain([self.open]).for_each(|chunk| spans.extend(chunk.iter()));
+        self.full
+            .into_iter()
+            .chain([Rc::new(self.open)])
+            .for_each(|chunk| spans.extend(chunk.iter()));
         spans
     }
 }

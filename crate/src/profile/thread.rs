@@ -24,6 +24,7 @@ impl CallSum {
     }
 }
 
+#[derive(Clone)]
 pub struct Thread {
     pub name: ThreadName,
     /// In the order in which they ended, so children come before their parent.

@@ -5,16 +5,20 @@ use super::filtered_profile::{FilteredProfile, range};
 use super::owners::Owners;
 use super::split::Split;
 use super::timeline::Timeline;
-use super::{by_name, by_owner, by_stack, latency, summary_rows};
+use super::{by_name, by_owner, by_stack, latency, llvm_join, summary_rows};
 use crate::error::Result;
-use crate::inputs::{Filter, Grouping, Query};
+use crate::inputs::{Companions, Filter, Grouping, Query};
 use crate::profile::{Body, Layer, Profile, Stacks, Symbols};
 use std::rc::Rc;
 
 /// A profile, with what is worth keeping from one query to the next.
 pub struct LoadedProfile {
+    /// As its file has it.
+    pub recorded: Rc<Profile>,
+    /// With what its companions add.
     pub profile: Rc<Profile>,
-    /// Its stacks, with names from any symbols.
+    pub symbols: Option<Symbols>,
+    /// Its stacks, with names from those symbols.
     stacks: Rc<Stacks>,
     /// One for each of its others and layers that has been asked about.
     caches: Vec<Cache>,
@@ -51,14 +55,18 @@ impl Cache {
 
 impl LoadedProfile {
     pub fn new(profile: Rc<Profile>) -> Self {
-        Self { stacks: profile.stacks.clone(), profile, caches: Vec::new() }
+        let (recorded, stacks) = (profile.clone(), profile.stacks.clone());
+        Self { recorded, profile, symbols: None, stacks, caches: Vec::new() }
     }
 
-    /// Names the profile's function ids, in place of any earlier names.
-    pub fn use_symbols(&mut self, symbols: Option<&Symbols>) {
-        let recorded = &self.profile.stacks;
-        self.stacks = symbols.map_or_else(|| recorded.clone(), |it| Rc::new(it.name(recorded)));
-        self.caches.iter_mut().for_each(|cache| (cache.split, cache.filtered) = (None, None));
+    /// These take the place of any earlier ones.
+    pub fn use_companions(&mut self, Companions { symbols, function_times }: Companions) {
+        let joined = function_times.and_then(|times| llvm_join::join(&self.recorded, &times));
+        self.profile = joined.map_or_else(|| self.recorded.clone(), Rc::new);
+        let unnamed = &self.profile.stacks;
+        self.stacks =
+            symbols.as_ref().map_or_else(|| unnamed.clone(), |it| Rc::new(it.name(unnamed)));
+        (self.symbols, self.caches) = (symbols, Vec::new());
     }
 
     /// Unless real spans are needed, the sums of a condensed trace do.

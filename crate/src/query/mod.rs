@@ -12,6 +12,7 @@ mod coverage;
 mod filtered_profile;
 mod interruptions;
 mod latency;
+mod llvm_join;
 mod loaded_profile;
 mod owners;
 mod ranks;

@@ -4,6 +4,7 @@
 mod cargo;
 mod dependencies;
 mod features;
+mod llvm_trace;
 mod progress;
 mod recording;
 mod script;

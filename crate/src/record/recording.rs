@@ -2,6 +2,7 @@
 
 use super::cargo::{CargoCommand, cargo};
 use super::dependencies::direct_dependencies;
+use super::llvm_trace;
 use super::progress::{Reason, pass_on};
 use super::script::PROGRAM_VARIABLE;
 use super::settings::{FOLDER_VARIABLE, Settings, as_crate};
@@ -9,16 +10,19 @@ use super::step::{Note, cannot_start, exit_code};
 use super::workspace::{Workspace, compiler, own_wrapper};
 use crate::error::{Result, fail};
 use crate::profile::{Build, BuildStep};
+use measureme::file_header::FILE_HEADER_SIZE;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 /// A profile's file, with what is known of its step.
 pub struct RecordedStep {
     pub path: PathBuf,
+    pub llvm_trace: Option<PathBuf>,
     pub step: BuildStep,
     pub command: String,
 }
@@ -56,6 +60,19 @@ fn paths_in(folder: &Path) -> Result<Vec<PathBuf>> {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     paths.sort();
     Ok(paths)
+}
+
+/// Each with its folder. After Ctrl+C, cargo ends before its steps do, so they get a moment to finish.
+fn notes_in(folder: &Path) -> Result<Vec<(Note, PathBuf)>> {
+    let deadline = Instant::now() + Duration::from_secs(2);
+    loop {
+        let noted = |folder: PathBuf| Some((Note::read(&folder)?, folder));
+        let notes: Vec<(Note, PathBuf)> = paths_in(folder)?.into_iter().filter_map(noted).collect();
+        if notes.iter().all(|it| it.0.step.ended_us.is_some()) || Instant::now() > deadline {
+            return Ok(notes);
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 impl Recorder {
@@ -151,8 +168,7 @@ impl Recorder {
         let (compiler, host) = self.compiler.clone();
         let (status, reasons) = self.run(folder, is_warm)?;
 
-        let noted = |folder: PathBuf| Some((Note::read(&folder)?, folder));
-        let notes: Vec<(Note, PathBuf)> = paths_in(folder)?.into_iter().filter_map(noted).collect();
+        let notes = notes_in(folder)?;
         let build = Build {
             command: self.command.title(),
             compiler,
@@ -168,10 +184,14 @@ impl Recorder {
             let reason = reasons.iter().find(|it| (&it.package, &it.version) == package);
             let reason = reason.map(|it| it.text.clone()).unwrap_or_default();
             let step = BuildStep { build: build.clone(), reason, ..step };
-            let is_profile =
-                |path: &PathBuf| path.extension().is_some_and(|it| it == "mm_profdata");
+            // An interrupted compiler may have written no event yet.
+            let is_profile = |path: &PathBuf| {
+                path.extension().is_some_and(|it| it == "mm_profdata")
+                    && path.metadata().is_ok_and(|it| it.len() > FILE_HEADER_SIZE as u64)
+            };
             let path = paths_in(&folder)?.into_iter().find(is_profile);
-            steps.extend(path.map(|path| RecordedStep { path, step, command }));
+            let llvm_trace = Some(folder.join(llvm_trace::FILE)).filter(|it| it.exists());
+            steps.extend(path.map(|path| RecordedStep { path, llvm_trace, step, command }));
         }
         Ok(Recording { steps, status })
     }

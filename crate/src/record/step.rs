@@ -6,6 +6,7 @@ use crate::profile::{BuildStep, Package};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 use std::{env, fs, io};
 
@@ -81,19 +82,24 @@ impl Note {
     }
 
     fn write(&self, folder: &Path) -> Result<()> {
-        Ok(fs::write(folder.join(FILE), serde_json::to_vec(self).map_err(io::Error::from)?)?)
+        // The recorder may be reading the earlier one.
+        let draft = folder.join("step.part");
+        fs::write(&draft, serde_json::to_vec(self).map_err(io::Error::from)?)?;
+        Ok(fs::rename(draft, folder.join(FILE))?)
     }
 
     pub fn read(folder: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(folder.join(FILE)).ok()?).ok()
     }
 
-    /// The note is written before `work` too, since Ctrl+C ends this program along with it.
+    /// The note is written before `work` too, in case this program is killed.
     pub fn measure(mut self, recording: &Path, work: impl FnOnce() -> Result<u8>) -> Result<u8> {
         let folder = self.folder(recording);
         fs::create_dir_all(&folder)?;
         self.step.started_us = now_us();
         self.write(&folder)?;
+        // Ctrl+C ends the work, and leaves this program to note how far it came.
+        signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::default())?;
         let code = work()?;
         (self.step.ended_us, self.has_succeeded) = (Some(now_us()), code == 0);
         (self.step.cpu_us, self.step.peak_bytes) = usage_of_children().unzip();

@@ -1,8 +1,8 @@
 //! Stands between cargo and rustc. Flags that are added here leave cargo's hashes and `RUSTFLAGS` alone.
 
-use super::script;
 use super::settings::{FOLDER_VARIABLE, Settings, as_crate};
 use super::step::{self, Note};
+use super::{llvm_trace, script};
 use crate::error::Result;
 use crate::profile::BuildStep;
 use std::ffi::OsString;
@@ -11,7 +11,7 @@ use std::process::Command;
 use std::{env, fs};
 
 /// With keys, profiles are ten times as large, and a crate can take five times as long.
-const DEEP_EVENTS: &str = "default,args,llvm";
+const DEEP_EVENTS: &str = "default,args";
 const CHEAP_EVENTS: &str = "generic-activity,artifact-sizes";
 
 /// cargo puts a command line that is too long for the system into a file.
@@ -42,19 +42,28 @@ fn compile(recording: &Path, rustc: &OsString, arguments: &[OsString]) -> Result
     let settings = Settings::read(recording)?;
     let (package, is_script) = (step::package(&settings), name.starts_with("build_script_"));
     let is_asked = settings.deep.iter().any(|it| *it == as_crate(&package.name));
-    let events =
-        if (package.is_own || is_asked) && !is_script { DEEP_EVENTS } else { CHEAP_EVENTS };
+    let is_deep = (package.is_own || is_asked) && !is_script;
+    let events = if is_deep { DEEP_EVENTS } else { CHEAP_EVENTS };
+    let trace_flag = is_deep.then_some("-Zllvm-time-trace");
     let waits_for = Vec::from_iter(step::script_run_id().filter(|_| !is_script));
     let note = Note {
         step: BuildStep { package, id: id.clone(), waits_for, ..BuildStep::default() },
-        command: format!("rustc {}", words.join(" ")),
+        command: format!(
+            "rustc {}",
+            words.iter().map(String::as_str).chain(trace_flag).collect::<Vec<_>>().join(" ")
+        ),
         has_succeeded: false,
     };
-    let mut profile = OsString::from("-Zself-profile=");
-    profile.push(note.folder(recording));
+    let (folder, mut profile) = (note.folder(recording), OsString::from("-Zself-profile="));
+    profile.push(&folder);
     // A stable compiler then takes the flags too.
     command.env("RUSTC_BOOTSTRAP", "1").arg(profile).arg(format!("-Zself-profile-events={events}"));
+    command.args(trace_flag);
     let code = note.measure(recording, || step::run(&mut command))?;
+    llvm_trace::collect(
+        &Path::new(out).join(format!("{name}{suffix}.llvm_timings.json")),
+        &folder,
+    )?;
     if is_script && code == 0 {
         script::stand_in_for(&Path::new(out).join(format!("{name}{suffix}")), &id)?;
     }

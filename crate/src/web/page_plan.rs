@@ -1,7 +1,9 @@
 //! The view in the page's address, and the plan for it in the form that the page reads.
 
 use super::convert::{JsResult, pack};
-use crate::inputs::{EntryId, Filter, Member, Menus, Plan, Query, SavePlan, Selection, Side, Tab};
+use crate::inputs::{
+    CompanionIds, EntryId, Filter, Member, Menus, Plan, Query, SavePlan, Selection, Side, Tab,
+};
 use crate::profile::capitalised;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
@@ -78,7 +80,8 @@ impl From<Wanted> for Selection {
 pub struct PageMember {
     id: EntryId,
     title: String,
-    symbols: Option<EntryId>,
+    /// Nothing if it has none.
+    companions: Option<CompanionIds>,
     build_started_us: Option<u64>,
     records: u64,
 }
@@ -88,7 +91,7 @@ impl PageMember {
         let member = |(member, title): (&Member, String)| Self {
             id: member.id,
             title,
-            symbols: member.symbols,
+            companions: Some(member.companions.clone()).filter(|it| *it != CompanionIds::default()),
             build_started_us: side.build_started_us,
             records: member.records,
         };

@@ -3,7 +3,8 @@ use super::page_plan::{PagePlan, PageSavePlan, Wanted};
 use crate::error::{Error, ErrorKind};
 use crate::import::{Content, Entry};
 use crate::inputs::{
-    EntryId, Inputs, LinkedFiles, Listing, Missing, OpenedFile, Opening, Role, Selection, describe,
+    CompanionIds, EntryId, Inputs, LinkedFiles, Listing, Missing, OpenedFile, Opening, Role,
+    Selection, describe,
 };
 use crate::profile::SavedView;
 use js_sys::Uint8Array;
@@ -131,8 +132,8 @@ impl Planner {
     }
 
     /// For a store.
-    pub fn symbols(&self, id: Ts<EntryId>) -> JsResult<Option<Vec<u8>>> {
-        self.0.symbols(id.to_rust()?).map(pack).transpose()
+    pub fn companions(&self, ids: Ts<CompanionIds>) -> JsResult<Vec<u8>> {
+        pack(&self.0.companions(&ids.to_rust()?))
     }
 
     pub fn listing(&self, wanted: Ts<Wanted>) -> JsResult<Ts<Listing>> {

@@ -149,11 +149,11 @@ impl ProfileStore {
         self.profiles.retain(|id, _| id.file != file);
     }
 
-    #[wasm_bindgen(js_name = useSymbols)]
-    pub fn use_symbols(&mut self, id: Ts<EntryId>, packed: Option<Vec<u8>>) -> JsResult<()> {
-        let symbols = packed.map(|bytes| postcard::from_bytes(&bytes)).transpose()?;
+    /// `packed` is from the planner.
+    #[wasm_bindgen(js_name = useCompanions)]
+    pub fn use_companions(&mut self, id: Ts<EntryId>, packed: &[u8]) -> JsResult<()> {
         let stored = self.stored(id)?;
-        stored.profile.use_symbols(symbols.as_ref());
+        stored.profile.use_companions(postcard::from_bytes(packed)?);
         (stored.timeline, stored.key_sums) = (None, None);
         Ok(())
     }
@@ -285,11 +285,9 @@ impl ProfileStore {
         id: Ts<EntryId>,
         view: Ts<Query>,
         detail: &[u8],
-        symbols: Option<Vec<u8>>,
     ) -> JsResult<Vec<u8>> {
-        let symbols = symbols.map(|bytes| postcard::from_bytes(&bytes)).transpose()?;
         let (profile, detail) = (&mut self.stored(id)?.profile, postcard::from_bytes(detail)?);
-        pack(&saved::piece(profile, &view.to_rust()?, &detail, symbols.as_ref())?)
+        pack(&saved::piece(profile, &view.to_rust()?, &detail)?)
     }
 
     /// Its notices are those that the file already shows.

@@ -180,10 +180,10 @@ fn an_interrupted_build_is_saved_as_far_as_it_came() {
     }
     Command::new("sh").args(["-c", &format!("kill -INT -{}", child.id())]).status().unwrap();
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
-    assert!(
-        rows(&["summarize", &project.report(), "--by", "crate"]).get("build script of app", "self")
-            > 0
-    );
+    let crates = rows(&["summarize", &project.report(), "--by", "crate"]);
+    for part in ["build script of app", "run of app’s build script"] {
+        assert!(crates.get(part, "self") > 0, "{part}");
+    }
 }
 
 #[test]
@@ -226,4 +226,60 @@ fn runs_are_averaged_and_the_gate_goes_by_cpu_time() {
         |more: &[&str]| run(&[&["diff", &project.report(), "--fail-above", "200"], more].concat());
     assert!(gate(&[]).out.contains(": the CPU time grew"));
     assert!(gate(&["--workspace"]).ok().starts_with("Passed: the workspace’s CPU time"));
+}
+
+#[test]
+fn the_critical_path_is_the_chain_in_cargos_own_timings() {
+    let dependencies = "slow.path = \"../slow\"\nmiddle.path = \"../middle\"";
+    let project = Project::new(dependencies, "fn main() {}");
+    project.package("middle", "middle 1.0.0", "slowest.path = \"../slowest\"", Some(""));
+    for (name, seconds) in [("slow", 1), ("slowest", 4)] {
+        project.package(name, &format!("{name} 1.0.0"), "", Some(""));
+        let script =
+            format!("fn main() {{ std::thread::sleep(std::time::Duration::new({seconds}, 0)) }}");
+        project.write(&format!("{name}/build.rs"), &script);
+    }
+    let text = project.record(&["check", "--timings", "--jobs", "8"]).ok();
+    let path = text.lines().find_map(|it| it.strip_prefix("On the critical path: ")).unwrap();
+    let is_package = |word: &&str| ["app", "middle", "slow", "slowest"].contains(word);
+    let ours = Vec::from_iter(path.split([' ', '’']).filter(is_package));
+
+    let html = project.path("target/selftime/build/cargo-timings/cargo-timing.html");
+    let html = std::fs::read_to_string(html).unwrap();
+    let data = html.split_once("const UNIT_DATA = ").unwrap().1.split_once(';').unwrap().0;
+    let units: Vec<serde_json::Value> = serde_json::from_str(data).unwrap();
+    // Older versions call the lists `unlocked_…`.
+    let lets_start = |unit: &serde_json::Value, next: &serde_json::Value| {
+        let lists = unit.as_object().unwrap().iter().filter(|it| it.0.ends_with("_units"));
+        lists.flat_map(|it| it.1.as_array().unwrap()).any(|id| *id == next["i"])
+    };
+    let last = units.iter().find(|unit| unit["name"] == "app");
+    let chain = std::iter::successors(last, |next| units.iter().find(|it| lets_start(it, next)));
+    let mut cargos = Vec::from_iter(chain.map(|unit| unit["name"].as_str().unwrap()));
+    cargos.reverse();
+    assert_eq!((ours.len(), &ours), (5, &cargos), "{path}");
+}
+
+#[test]
+fn machine_code_has_its_functions_in_any_kind_of_build() {
+    let arms: String = (0..300).map(|it| format!("{it} => println!(\"{it} {{n}}\"),\n")).collect();
+    let main = format!(
+        "#[inline(never)] fn wide(n: usize) {{ match n {{ {arms} _ => {{}} }} }}\n\
+         fn main() {{ wide(std::env::args().count()) }}\n#[test] fn runs() {{ main() }}"
+    );
+    for toolchain in toolchains() {
+        let project = Project { toolchain, ..Project::new("other.path = \"../other\"", &main) };
+        project.package("other", "other 1.0.0", "", Some("pub fn deep() { println!() }"));
+        for arguments in [&["--deep", "other"][..], &["build", "--release"], &["test"]] {
+            let result = project.record(arguments);
+            assert!(
+                !result.err.contains("note:") && !result.err.contains("left out"),
+                "{result:?}"
+            );
+            result.ok();
+            let functions = rows(&["summarize", &project.report(), "--by", "function"]);
+            assert!(functions.get("app::wide", "self") > functions.get("app::main", "self"));
+            assert_eq!(functions.names().contains(&"other::deep"), arguments[0] == "--deep");
+        }
+    }
 }

@@ -4,7 +4,8 @@ use selftime::error::Result;
 use selftime::export::saved;
 use selftime::import::{ImportOptions, Input};
 use selftime::inputs::{
-    EntryId, Grouping, Inputs, OpenedFile, Query, Role, Selection, Sides, Tab, describe, importer,
+    CompanionIds, EntryId, Grouping, Inputs, OpenedFile, Query, Role, Selection, Sides, Tab,
+    describe, importer,
 };
 use selftime::profile::SavedView;
 use selftime::query::{Figure, LoadedProfile};
@@ -38,9 +39,9 @@ impl OpenSet {
         Self { inputs, profiles }
     }
 
-    pub fn profile(&mut self, id: EntryId, symbols: Option<EntryId>) -> &mut LoadedProfile {
+    pub fn profile(&mut self, id: EntryId, companions: &CompanionIds) -> &mut LoadedProfile {
         let profile = self.profiles.get_mut(&id).unwrap();
-        profile.use_symbols(symbols.and_then(|symbols| self.inputs.symbols(symbols)));
+        profile.use_companions(self.inputs.companions(companions));
         profile
     }
 
@@ -54,7 +55,7 @@ impl OpenSet {
             sides.iter().flat_map(|side| side.members().map(move |member| (side, member)));
         let answer = |(side, member): (&selftime::inputs::Side, &selftime::inputs::Member)| {
             ask(
-                self.profile(member.id, member.symbols),
+                self.profile(member.id, &member.companions),
                 &Query { filter: side.filter(&query.filter), ..query.clone() },
             )
         };
@@ -85,17 +86,13 @@ impl OpenSet {
         budget: Budget,
     ) -> Result<Option<Vec<u8>>> {
         let Some(plan) = self.inputs.save_plan(selection, view) else { return Ok(None) };
-        let surveys =
-            plan.members.iter().map(|it| self.profile(it.id, it.symbols).survey(&it.view, None));
+        let surveys = plan
+            .members
+            .iter()
+            .map(|it| self.profile(it.id, &it.companions).survey(&it.view, None));
         let details = choose_details(&plan.sides, surveys.collect::<Result<_>>()?, budget);
         let pieces = plan.members.iter().zip(&details).map(|(member, detail)| {
-            let symbols = member.symbols.and_then(|symbols| self.inputs.symbols(symbols)).cloned();
-            saved::piece(
-                self.profile(member.id, member.symbols),
-                &member.view,
-                detail,
-                symbols.as_ref(),
-            )
+            saved::piece(self.profile(member.id, &member.companions), &member.view, detail)
         });
         Ok(Some(saved::join(&plan, pieces.collect::<Result<_>>()?).0))
     }

@@ -137,7 +137,9 @@ fn assert_same_views(sets: [&mut OpenSet; 2], selection: &Selection, has_percent
                 for member in side.members() {
                     let query =
                         Query { filter: side.filter(&plan.query.filter), ..plan.query.clone() };
-                    all.push(set.profile(member.id, member.symbols).calls(&query, name).unwrap());
+                    all.push(
+                        set.profile(member.id, &member.companions).calls(&query, name).unwrap(),
+                    );
                 }
                 let histogram = histogram(all);
                 let longest = histogram.longest.into_iter().map(|call| call.duration);

@@ -203,6 +203,7 @@ impl<'a> Command<'a> {
             is_probe: self.is_probe(),
             dependencies: self.dependencies(),
             is_helper: self.is_helper(),
+            has_llvm_trace: self.arguments.iter().any(|it| it.starts_with("-Zllvm-time-trace")),
             unit: self.unit(),
             ..Compilation::default()
         }

@@ -5,9 +5,10 @@ pub const METADATA_LABEL: &str = "generate_crate_metadata";
 /// The one event of a build script's run.
 pub const SCRIPT_RUN_LABEL: &str = "run_build_script";
 
-const LABELS: [&str; 5] = [
+const LABELS: [&str; 6] = [
     METADATA_LABEL,
     "self_profile_alloc_query_strings",
+    "llvm_dump_timing_file",
     "run_linker",
     "codegen_module",
     "codegen_copy_artifacts_from_incr_cache",
@@ -29,11 +30,11 @@ pub fn of(stacks: &Stacks, trace: &Trace) -> Milestones {
         }
         sums
     };
-    let [metadata, profiler, linker, compiled, reused] = sums(Layer::Whole);
+    let [metadata, keys, trace_file, linker, compiled, reused] = sums(Layer::Whole);
     let metadata = if trace.condensed.is_some() { sums(Layer::LongSpans)[0] } else { metadata };
     Milestones {
         metadata: (metadata.0 > 0).then(|| (metadata.2 - trace.start) as f64),
-        profiler: profiler.1 as f64,
+        profiler: (keys.1 + trace_file.1) as f64,
         linker: linker.1 as f64,
         compiled: compiled.0,
         reused: reused.0,

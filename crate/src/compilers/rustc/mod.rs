@@ -4,9 +4,11 @@ mod command;
 pub mod items;
 pub mod keys;
 mod labels;
+mod llvm_trace;
 mod milestones;
 mod phases;
 
+pub use llvm_trace::{EMISSION_LABEL, FunctionSpan, FunctionTimes};
 pub use milestones::SCRIPT_RUN_LABEL;
 
 use super::cargo_unit::{CargoUnit, Milestones, UnitKind};

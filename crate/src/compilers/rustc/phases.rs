@@ -13,6 +13,7 @@ pub fn of_stacks(stacks: &Stacks, trace: &Trace) -> Phases {
     let workers = trace.threads.iter().filter_map(|thread| thread.spans.iter().next_back());
     let has_several_units =
         workers.filter(|last| stacks.name(last.node).ends_with("_module_optimize")).count() > 1;
+    let has_queries = frames.all().iter().any(|frame| frame.kind == FrameKind::Query);
 
     let mut inherited = vec![(Phase::Other, Phase::Other); stacks.tree.size()];
     let mut result = Phases {
@@ -25,6 +26,10 @@ pub fn of_stacks(stacks: &Stacks, trace: &Trace) -> Phases {
         let own = match kind {
             FrameKind::IncrementalLoad | FrameKind::IncrementalHashing => Some(Phase::Incremental),
             FrameKind::LlvmPass => Some(Phase::Llvm),
+            // Otherwise, the query around a pass says what it is for.
+            _ if !has_queries && frames.name(frame).starts_with("mir_pass_") => {
+                Some(Phase::MirOptimization)
+            }
             _ => label.phase,
         };
         let mut both = match own {

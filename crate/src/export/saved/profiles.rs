@@ -117,20 +117,19 @@ impl Piece {
     }
 }
 
-/// `view` is the query that the profile was surveyed with, and `symbols` are those that name it.
-pub fn piece(
-    loaded: &mut LoadedProfile,
-    view: &Query,
-    detail: &Detail,
-    symbols: Option<&Symbols>,
-) -> Result<Piece> {
+/// `view` is the query that the profile was surveyed with.
+pub fn piece(loaded: &mut LoadedProfile, view: &Query, detail: &Detail) -> Result<Piece> {
     let mut piece = Piece::default();
-    piece.columns.number(Field::Fingerprint, fingerprint(&loaded.profile));
+    piece.columns.number(Field::Fingerprint, fingerprint(&loaded.recorded));
     piece.columns.count(Field::Others, loaded.profile.others.len());
     for (position, (profile, condensed)) in
         loaded.condense(view, detail.thresholds.as_ref())?.into_iter().enumerate()
     {
-        piece.write(&profile, condensed.as_ref(), symbols.filter(|_| position == 0))?;
+        piece.write(
+            &profile,
+            condensed.as_ref(),
+            loaded.symbols.as_ref().filter(|_| position == 0),
+        )?;
         let own = detail.own_percentiles.get(position).filter(|_| condensed.is_some());
         let added = own.into_iter().chain(detail.shared_percentiles.get(position)).flatten();
         write_percentiles(

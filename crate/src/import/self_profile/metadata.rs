@@ -74,6 +74,10 @@ impl Metadata {
         self.process.as_ref().map(|process| process.cmd.trim().to_owned())
     }
 
+    pub fn process(&self) -> Option<u32> {
+        self.process.as_ref().map(|process| process.process_id)
+    }
+
     pub fn started_us(&self, first_event_ns: u64) -> Option<u64> {
         let start = self.process.as_ref().filter(|_| self.unit().is_time())?.start_time;
         let start = start.duration_since(UNIX_EPOCH).ok()? + Duration::from_nanos(first_event_ns);

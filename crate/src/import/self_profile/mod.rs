@@ -256,6 +256,7 @@ impl Decoder for SelfProfile {
         let origin = Origin {
             producer: Some(Producer::Rustc),
             command: metadata.command(),
+            process: metadata.process(),
             started_us: metadata.started_us(trace.start),
             ..Origin::new("rustc self-profile")
         };

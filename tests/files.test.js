@@ -271,7 +271,7 @@ describeInBothBrowsers("closing and cancelling", (visit) => {
     );
     for (const then of [() => user.reload(), () => {}]) {
       await user.sees(".banner", "This is an example");
-      assert.equal((await user.page.$$(".card")).length, 2);
+      assert.equal((await user.page.$$(".card")).length, 1);
       await then();
     }
     await user.open(kiln);

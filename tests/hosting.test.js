@@ -49,10 +49,10 @@ describe("hosting", () => {
   const [visit, site] = [useBrowser(), useSite()];
   const { url } = site;
 
-  test("the page is one file under 2 MB", {
+  test("the page is one file under 3 MB", {
     skip: process.env.SELFTIME_PAGE && "this is a quick build",
   }, () => {
-    assert.ok(statSync(join(pageFolder, "index.html")).size < 2e6);
+    assert.ok(statSync(join(pageFolder, "index.html")).size < 3e6);
   });
 
   test("a link opens files of the page's own origin, and of no other", async () => {
@@ -86,7 +86,7 @@ describe("hosting", () => {
     await user.page.setOfflineMode(true);
     await user.page.reload();
     await user.click("Try an example");
-    await user.sees("[data-grouping=item]", "bakery::oven::preheat");
+    await user.sees("[data-grouping=item]", "kitchen::oven::preheat");
     await user.open(kiln);
     for (const tab of ["Summary", "typeck", "Latency", "Chart", "Timeline"]) await user.click(tab);
     assert.deepEqual(

@@ -65,11 +65,11 @@ describeInBothBrowsers("journeys", (visit) => {
     await user.sees(".timeline-tools", "◆ marks the critical path");
   });
 
-  test("the example is a real diff", async () => {
+  test("the example is a whole build, with findings", async () => {
     const user = await visit();
     await user.click("Try an example");
-    await user.sees("[data-grouping=item] tr:first-child", "bakery::oven::preheat");
-    await user.sees("[data-grouping=item] tr:first-child td", "ms → ");
+    await user.sees(".findings li:first-child", "Drop regex");
+    await user.sees(".findings", "kitchen::oven::preheat");
   });
 
   test("the chart: tooltip, zoom, search, thread and rules", async () => {

@@ -7,7 +7,7 @@ import { Banner, Close, Command } from "./parts.tsx";
 import { RuleEditor } from "./RuleEditor.tsx";
 
 export const RECORD_BUILD =
-  "RUSTC_BOOTSTRAP=1 cargo rustc -- -Zself-profile=profiles -Zself-profile-events=default,args,llvm";
+  "RUSTC_BOOTSTRAP=1 cargo rustc -- -Zself-profile=profiles -Zself-profile-events=default,args -Zllvm-time-trace &&\nmv target/debug/deps/*.llvm_timings.json profiles";
 
 const RECIPES = [
   ["A Rust build", "With the selftime command. It opens its own report.", "cargo selftime --open"],

@@ -168,8 +168,8 @@ export function Workspace({ plan }: { plan: Plan }): VNode {
     <>
       {listing.value?.showsExample && (
         <Banner tone="info">
-          <strong>This is an example:</strong> rustc compiling a small crate, <code>bakery</code>,
-          before and after a fix. Drop a profile of your own at any time.
+          <strong>This is an example:</strong> what <code>cargo selftime</code> says of a small
+          workspace. Drop a profile of your own at any time.
         </Banner>
       )}
       <Incomplete />

@@ -11,6 +11,7 @@ use crate::error::{Result, fail};
 use crate::export::table::TableFormat;
 use crate::inputs::Selection;
 use crate::record::{CargoCommand, RecordedStep, Recorder};
+use crate::report::Budget;
 use clap::Parser;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -71,10 +72,15 @@ fn record(recorder: &Recorder, arguments: &CargoArguments) -> Result<(Vec<Record
     Ok((steps, 0))
 }
 
-fn report(arguments: &CargoArguments, steps: &[RecordedStep], file: ReportFile) -> Result<()> {
+fn report(
+    arguments: &CargoArguments,
+    steps: &[RecordedStep],
+    file: ReportFile,
+    budget: Budget,
+) -> Result<()> {
     let common = Common::default();
     let request = Request::of_steps(steps, arguments.base.as_ref(), &common)?;
-    let (data, ..) = make_report(&request, &Selection::default(), None)?;
+    let (data, ..) = make_report(&request, &Selection::default(), None, budget)?;
     let (path, lack) = (file.path.clone(), file.lack());
     let saved = file.write(&data)?;
     let request = Request::new(&[(None, &path)], &common, None)?;
@@ -94,7 +100,7 @@ fn report(arguments: &CargoArguments, steps: &[RecordedStep], file: ReportFile) 
 }
 
 /// Returns cargo's exit status.
-pub fn run(arguments: &CargoArguments) -> Result<u8> {
+pub fn run(arguments: &CargoArguments, budget: Budget) -> Result<u8> {
     let recorder = Recorder::new(CargoCommand::new(&arguments.cargo))?;
     // What can be known to fail does so before the build.
     if let Some(base) = arguments.base.as_ref().filter(|base| !base.exists()) {
@@ -139,7 +145,7 @@ pub fn run(arguments: &CargoArguments) -> Result<u8> {
         tell("note", "Nothing was compiled, so there is no report.");
         return Ok(status);
     }
-    match report(arguments, &steps, file) {
+    match report(arguments, &steps, file, budget) {
         Err(error) if status != 0 => tell("error", &error.message),
         result => result?,
     }

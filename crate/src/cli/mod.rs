@@ -24,6 +24,7 @@ mod threads;
 use crate::error::{ErrorKind, Result};
 use crate::export::printable;
 use crate::record::run_as_wrapper;
+use crate::report::Budget;
 use arguments::{Arguments, with_double_dashes};
 use cargo::CargoArguments;
 use clap::{CommandFactory, Parser};
@@ -49,14 +50,14 @@ pub fn main() -> ExitCode {
     exit(commands::run(arguments.command).map(|status| status as u8), Arguments::command())
 }
 
-pub fn cargo_main() -> ExitCode {
+pub fn cargo_main(budget: Budget) -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     let result = run_as_wrapper(&words[1..]).unwrap_or_else(|| {
         // cargo passes the name of its subcommand on.
         if words.get(1).is_some_and(|word| word == "selftime") {
             words.remove(1);
         }
-        cargo::run(&CargoArguments::parse_from(words))
+        cargo::run(&CargoArguments::parse_from(words), budget)
     });
     exit(result, CargoArguments::command())
 }

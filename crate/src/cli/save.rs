@@ -83,6 +83,7 @@ type Surveyed = (usize, Result<Survey>);
 
 struct Job<'a> {
     by: Option<Grouping>,
+    budget: Budget,
     reading: Reading<'a>,
     plan: OnceLock<Option<SavePlan>>,
     choice: Meeting<Surveyed, Result<Vec<Detail>>>,
@@ -127,7 +128,7 @@ impl Job<'_> {
             own.push((position, profile));
         }
         let choose =
-            |surveys| Ok(choose_details(&plan.sides, in_order(plan, surveys)?, Budget::USUAL));
+            |surveys| Ok(choose_details(&plan.sides, in_order(plan, surveys)?, self.budget));
         let Ok(details) = self.choice.meet(surveyed, surveys, choose) else { return Vec::new() };
         let pieces = own.into_iter().map(|(at, mut profile)| {
             (at, saved::piece(&mut profile, &plan.members[at].view, &details[at]))
@@ -141,10 +142,11 @@ pub fn make_report(
     request: &Request,
     selection: &Selection,
     by: Option<Grouping>,
+    budget: Budget,
 ) -> Result<(Vec<u8>, Contents, Status)> {
     let ((reading, described), (choice, surveyed)) =
         (Reading::new(request, selection), Meeting::new());
-    let job = Job { by, reading, plan: OnceLock::new(), choice };
+    let job = Job { by, budget, reading, plan: OnceLock::new(), choice };
     let pieces = job.reading.on_threads((described, surveyed), |senders| job.run(senders));
     let status = job.reading.into_plan()?.status();
     let plan = job.plan.into_inner().flatten().ok_or_else(changed_file)?;
@@ -170,7 +172,7 @@ pub fn run(arguments: &SaveArguments) -> Result<Status> {
         whole_keys: *whole_keys,
         ..selection(common, Tab::Summary)?
     };
-    let (data, contents, status) = make_report(&request, &selection, *by)?;
+    let (data, contents, status) = make_report(&request, &selection, *by, Budget::USUAL)?;
     contents.facts.iter().for_each(|fact| tell(&fact.title.to_lowercase(), &fact.text));
     let lack = file.lack();
     tell("saved", &file.write(&data)?);

@@ -15,6 +15,7 @@ mod groups;
 mod incremental;
 mod link;
 mod listing;
+mod machine_speed;
 mod open_files;
 mod other_files;
 mod outline;

@@ -7,6 +7,7 @@ use super::counted::{Counted, Parts, counted_sides};
 use super::doubts::doubts;
 use super::events::ChosenEvent;
 use super::files::OpenProfile;
+use super::machine_speed::slowness;
 use super::open_files::Inputs;
 use super::outline::Traits;
 use super::paths::{common_folder, named_role};
@@ -168,6 +169,7 @@ impl Inputs {
         let mut parts = titled_parts(&counted, several);
         let question = question(&counted, &parts).filter(|_| several.is_none());
         let doubts = doubts(&counted, &parts);
+        let slowness = slowness(&parts);
         let part_counts = |several| counted.each_ref().map(|side| side.parts(several).len());
         let several_menu = [Several::Runs, Several::Parts].into_iter();
         let has_choice = part_counts(Some(Several::Runs)) != part_counts(Some(Several::Parts));
@@ -207,8 +209,13 @@ impl Inputs {
         let finder = CompanionFinder::new(self);
         let [base, change] = parts.each_ref().map(|parts| Side::new(parts, &keyless, &finder));
         let remarks = counted.iter().filter_map(hidden_diff).collect();
-        let mut sides =
-            Sides { base: Some(base).filter(|it| !it.parts.is_empty()), change, traits, remarks };
+        let mut sides = Sides {
+            base: Some(base).filter(|it| !it.parts.is_empty()),
+            change,
+            traits,
+            slowness,
+            remarks,
+        };
 
         let chosen = ChosenFilter::new(&selection.filter, event, &profiles, &recordings(&parts));
         sides.remarks.extend(chosen.remarks);

@@ -54,6 +54,8 @@ pub struct Sides {
     pub base: Option<Side>,
     pub change: Side,
     pub traits: Traits,
+    /// For each side, by run: how long the machine took for the same work, if a diff tells.
+    pub slowness: Option<[Vec<f64>; 2]>,
     /// What was decided that the figures do not show.
     pub remarks: Vec<String>,
 }

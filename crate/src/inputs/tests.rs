@@ -420,3 +420,26 @@ fn a_link_with_an_unreadable_side_is_broken() {
     let user = fetched(&[("a", Role::Base, stacks(1)), ("b", Role::Change, "Log in".to_owned())]);
     assert!(user.inputs.missing(&user.inputs.link()).unwrap().is_broken);
 }
+
+#[test]
+fn only_unchanged_published_crates_tell_the_speed_of_the_machine() {
+    let example = include_bytes!("../../../www/example/bakery.selftime");
+    let slowness = |change: fn(&mut crate::profile::BuildStep)| {
+        let file = |(id, side): (u32, Role)| {
+            let mut entries = describe(id, entries("a", example, &[usize::MAX])).0;
+            for entry in entries.iter_mut().filter(|_| side == Role::Change) {
+                let Described::Profile(outline) = &mut entry.content else { continue };
+                change(outline.origin.step.as_mut().unwrap());
+            }
+            OpenedFile { id, side: Some(side), entries, ..OpenedFile::default() }
+        };
+        let mut inputs = Inputs::default();
+        inputs.open([(0, Role::Base), (1, Role::Change)].map(file).into());
+        inputs.plan(&Selection::default()).unwrap().sides.slowness
+    };
+    assert_eq!(slowness(|it| it.cpu_us = it.cpu_us.map(|us| 2 * us)), Some([vec![0.5], vec![1.0]]));
+    let own_alone =
+        slowness(|it| it.cpu_us = it.cpu_us.map(|us| if it.package.is_own { 2 * us } else { us }));
+    assert_eq!(own_alone, Some([vec![1.0], vec![1.0]]));
+    assert_eq!(slowness(|it| it.build.compiler.push('!')), None);
+}

@@ -100,7 +100,7 @@ pub fn judge(report: &Report, limit: Limit, doubts: Vec<String>) -> Option<Verdi
         (report.inputs.base.as_ref()?, report.base.as_ref()?),
         (&report.inputs.change, &report.change),
     ];
-    let totals = sides.map(|side| totals_by_run(report, side, limit));
+    let mut totals = sides.map(|side| totals_by_run(report, side, limit));
     let subject = match (limit.is_of_workspace, goes_by_cpu(report)) {
         (false, false) => "the total",
         (false, true) => "the CPU time",
@@ -113,11 +113,21 @@ pub fn judge(report: &Report, limit: Limit, doubts: Vec<String>) -> Option<Verdi
             "Undecided: the recordings may be incomplete, so their totals cannot be compared.";
         return verdict(Outcome::Undecided, first.to_owned(), doubts);
     }
-    let [before, after] = totals.each_ref().map(|totals| average(totals).round());
-    let [from, to] = [before, after].map(|total| report.unit.format_named(total as i64));
+    let means = |totals: &[Vec<f64>; 2]| totals.each_ref().map(|totals| average(totals).round());
+    let [from, to] = means(&totals).map(|total| report.unit.format_named(total as i64));
+    let mut speed = String::new();
+    if let Some(slowness) = report.inputs.slowness.as_ref().filter(|_| goes_by_cpu(report)) {
+        let runs = totals.iter_mut().flatten().zip(slowness.iter().flatten());
+        runs.for_each(|(total, slowness)| *total /= slowness);
+        let drift = 100.0 * (1.0 / average(&slowness[0]) - 1.0);
+        speed = format!(" beyond the {drift:+.1}% of unchanged dependencies");
+    }
+    let [before, after] = means(&totals);
     let (growth, limit) = (after - before, limit.percent);
-    let percent =
-        if before > 0.0 { format!(" ({:+.1}%)", 100.0 * growth / before) } else { String::new() };
+    let percent = match before > 0.0 {
+        true => format!(" ({:+.1}%{speed})", 100.0 * growth / before),
+        false => String::new(),
+    };
     if growth * 100.0 <= limit * before {
         let text = format!(
             "Passed: {subject} went from {from} to {to}{percent}, and may grow by {limit}%."

@@ -4,9 +4,9 @@ use super::finding::{Finding, rough_time};
 use crate::profile::Build;
 use crate::report::BuildCosts;
 
-/// Of the time for generating and linking code. Line tables alone took 28% off the CPU time of a web
-/// service's main crate, which spent four fifths of it there.
-const DEBUGINFO_SHARE: f64 = 0.3;
+/// Of the time for generating and linking code. Line tables alone saved 17% to 24% of that in the three
+/// projects of the benchmark.
+const DEBUGINFO_SHARE: f64 = 0.2;
 /// A guess on the low side: lld and mold are commonly several times as fast as GNU ld.
 const LINKER_SHARE: f64 = 0.6;
 

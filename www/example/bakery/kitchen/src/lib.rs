@@ -1,11 +1,5 @@
-//! The built-in example. `--cfg fixed` flattens the nested oven type, and adds a tray.
-//! Both sides were recorded in this folder as below, and saved with `selftime save`. `warm-up.gz` has
-//! only the events `query-provider,args,llvm`. Both files are gzipped with Zopfli.
-//!
-//!     rustc +nightly --crate-name bakery --crate-type lib -O -Ccodegen-units=1 --emit obj bakery.rs \
-//!       -Zself-profile=. -Zself-profile-events=query-provider,generic-activity,artifact-sizes,args,llvm
 #![no_std]
-#![allow(long_running_const_eval, unexpected_cfgs)]
+#![allow(long_running_const_eval)]
 
 pub mod oven {
     pub struct Cold;
@@ -18,10 +12,7 @@ pub mod oven {
     impl<From, Below: Heats<Top<From>> + Heats<Bottom<From>>> Heats<From> for Shelf<Below> {}
 
     type Rack<Below> = Shelf<Shelf<Shelf<Shelf<Shelf<Shelf<Shelf<Below>>>>>>>;
-    #[cfg(not(fixed))]
-    type Oven = Rack<Rack<Cold>>;
-    #[cfg(fixed)]
-    type Oven = Rack<Cold>;
+    type Oven = Shelf<Shelf<Shelf<Rack<Rack<Cold>>>>>;
 
     fn light<Kind: Heats<()>>() {}
 
@@ -32,9 +23,9 @@ pub mod oven {
 
 pub mod dough {
     pub const STARTER: u32 = {
-        let (mut yeast, mut hours) = (1, 0);
-        while !matches!(hours, 40_000) {
-            yeast = yeast + hours;
+        let (mut yeast, mut hours) = (1u32, 0);
+        while !matches!(hours, 250_000) {
+            yeast = yeast ^ hours;
             hours = hours + 1;
         }
         yeast
@@ -52,9 +43,8 @@ pub mod tray {
         }
     }
 
-    pub fn bake(small: &mut [u32; 24], _large: &mut [u32; 48]) {
+    pub fn bake(small: &mut [u32; 24], large: &mut [u32; 48]) {
         fill(small, crate::dough::STARTER);
-        #[cfg(fixed)]
-        fill(_large, 1);
+        fill(large, 1);
     }
 }

@@ -13,7 +13,7 @@ const GROUPINGS: Record<Grouping, string> = {
   key: "name and key",
   item: "source item",
   module: "module",
-  macro: "proc macro",
+  macro: "macro",
   function: "compiled function",
   generic: "generic function",
   phase: "phase",
@@ -149,6 +149,11 @@ export function Controls({ plan }: { plan: Plan }): VNode {
         options={threads}
         change={(thread) => ({ thread, process: "" })}
       />
+      {menus.ownOnly && (
+        <Flag name="own" title="Leave out the dependencies, and pool the code of other crates">
+          Workspace only
+        </Flag>
+      )}
       {isGrouped && grouping === "key" && (
         <Flag name="wholeKeys" title="Do not shorten keys to their point">
           Whole keys

@@ -12,6 +12,7 @@ import { plainTable } from "./MainTable.tsx";
 import { Panel } from "./Panel.tsx";
 import { Close, Failure, Prose } from "./parts.tsx";
 import { Sandwich } from "./Sandwich.tsx";
+import { Source } from "./Source.tsx";
 import { Stack } from "./Stack.tsx";
 import { Table } from "./Table.tsx";
 
@@ -122,6 +123,7 @@ export function Details({ plan, name, main }: { plan: Plan; name: string; main: 
           Look at this one alone
         </button>
       )}
+      {isRow && <Source report={main} name={name} />}
       {plan.tab === "chart" && <Stack report={main} />}
       {plan.tab === "latency" && <Calls plan={plan} name={name} query={main.query} />}
       {report && <Sandwich key={name} plan={plan} report={report} name={name} />}

@@ -87,13 +87,14 @@ export function Files({ listing }: { listing: Listing }): VNode {
             </span>
           </li>
         ))}
-        {companions.map(({ ids, title, about }) => (
+        {companions.map(({ ids, title, about, problem }) => (
           <li class="card" key={about}>
             <div class="line">
               <span class="title">{title}</span>
               <Close label={`Close ${title}`} onClick={() => closeEntries(ids)} />
             </div>
             <span class="muted">{about}</span>
+            {problem && <p class="notice">{problem}</p>}
           </li>
         ))}
       </ul>

@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import { isDiff, type Plan } from "../state/plan.ts";
 import { buildOverviewOf } from "../state/reports.ts";
+import { showRow } from "../state/view.ts";
 import type { BuildOverview } from "../wasm/selftime.js";
 import { type Loaded, useAsync } from "./hooks.ts";
 import { Command, Facts, Failure, Prose } from "./parts.tsx";
@@ -25,9 +26,9 @@ export function Findings({ plan, loaded }: { plan: Plan; loaded: Loaded<BuildOve
       {error && <Failure text={error} />}
       {!value && !error && <p class="muted">Reading…</p>}
       <ol class="findings">
-        {value?.findings.map(({ name, saves, place, advice, change }) => (
+        {value?.findings.map(({ name, saves, place, advice, change, row }) => (
           <li key={name}>
-            <strong>{name}</strong> <span class="muted">{place}</span>
+            <strong>{row ? <button type="button" class="link" onClick={() => showRow(row)}>{name}</button> : name}</strong> <span class="muted">{place}</span>
             <p>Saves about {saves}.</p>
             <p>
               <Prose text={advice} />

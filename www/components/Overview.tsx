@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { anticipate } from "../state/anticipate.ts";
 import { isDiff, type Plan, queryFor } from "../state/plan.ts";
 import { keyOf, type Report, rankingOf, reportOf } from "../state/reports.ts";
-import { selection, step } from "../state/view.ts";
+import { showRow } from "../state/view.ts";
 import type { Grouping, RankedRow, Ranking } from "../wasm/selftime.js";
 import { BuildFigures, Findings, useBuildOverview } from "./Findings.tsx";
 import { type Loaded, useAsync } from "./hooks.ts";
@@ -33,15 +33,7 @@ function Rows({ grouping, rows }: { grouping: Grouping; rows: RankedRow[] }): VN
               <button
                 type="button"
                 class="link"
-                onClick={() =>
-                  step({
-                    tab: "summary",
-                    by: grouping,
-                    ...selection(row.name),
-                    search: "",
-                    sort: "",
-                  })
-                }
+                onClick={() => showRow({ grouping, name: row.name })}
               >
                 {grouping === "phase" && (
                   <span
@@ -51,7 +43,9 @@ function Rows({ grouping, rows }: { grouping: Grouping; rows: RankedRow[] }): VN
                 )}
                 <Name text={row.name} title={row.advice} />
               </button>
+              {row.place && <span class="muted"> {row.place}</span>}
               {explains && row.cause && <div class="cause">{row.cause}</div>}
+              {row.madeFor && <div class="cause">For {row.madeFor}</div>}
               {isNew(row.advice) && (
                 <div class="muted">
                   <Prose text={row.advice} />

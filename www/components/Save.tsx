@@ -7,7 +7,7 @@ import type { Plan } from "../state/plan.ts";
 import { type NamedReport, reportOfView, type SavedFile } from "../state/save.ts";
 import { view } from "../state/view.ts";
 import { useAsync } from "./hooks.ts";
-import { Facts, Failure } from "./parts.tsx";
+import { Facts, Failure, Toggle } from "./parts.tsx";
 
 function Choices({ report, close }: { report: NamedReport; close: () => void }): VNode {
   const first = useRef<HTMLButtonElement | null>(null);
@@ -57,8 +57,9 @@ function Choices({ report, close }: { report: NamedReport; close: () => void }):
 function SaveDialog({ plan, onClose }: { plan: Plan; onClose: () => void }): VNode {
   const dialog = useRef<HTMLDialogElement | null>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  const withSource = useSignal(false);
   // Back and a dropped file reach the page behind the dialog.
-  const { value, error, isPending } = useAsync([plan.sides.key, view.value], reportOfView);
+  const { value, error, isPending } = useAsync([plan.sides.key, view.value, withSource.value], () => reportOfView(withSource.value));
   const close = (): void => dialog.current?.close();
   const report = isPending ? undefined : value;
   return (
@@ -77,6 +78,13 @@ function SaveDialog({ plan, onClose }: { plan: Plan; onClose: () => void }): VNo
         </p>
       )}
       {report && <Facts class="contents" facts={report.contents.facts} />}
+      {value?.hasSourcesAtHand && (
+        <p>
+          <Toggle checked={withSource.value} title="Whoever has the report can then read the code" onChange={(on) => (withSource.value = on)}>
+            Include the source files
+          </Toggle>
+        </p>
+      )}
       {report && <Choices report={report} close={close} />}
       <button type="button" onClick={close}>
         Cancel

@@ -17,8 +17,8 @@ export async function exportTable(
 }
 
 export async function exportFindings(plan: Plan, format: TableFormat): Promise<Blob> {
-  const [crates, items] = await buildReports(plan);
-  return viewer((viewer) => viewer.exportFindings(crates, items, format));
+  const reports = await buildReports(plan);
+  return viewer((viewer) => viewer.exportFindings(reports, format));
 }
 
 export async function exportFolded(plan: Plan): Promise<Blob> {

@@ -12,6 +12,7 @@ import {
 } from "../engine/open-files.ts";
 import { freeReports } from "../engine/reports.ts";
 import {
+  areWorthReading,
   type EntryId,
   type ImportOptions,
   type Opening,
@@ -134,7 +135,13 @@ export function open(
   opener: Opener = "user",
 ): Promise<void> {
   if (opener !== "page") clearMessage();
-  const find = async (): Promise<OpenFile[]> => (await picked).map(newFile);
+  const find = async (): Promise<OpenFile[]> => {
+    const all = await picked;
+    if (all.length < 2) return all.map(newFile);
+    await plannerReady;
+    const areWanted = areWorthReading(all.map(({ path }) => path));
+    return all.filter((_, at) => areWanted[at]).map(newFile);
+  };
   return read(load, find, importOptions.peek(), (files) => {
     const describe = ({ id, path, url, side, isExample, file, described }: OpenFile): ReadFile => ({
       ...{ id, path, url, side, isExample, described },

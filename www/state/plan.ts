@@ -14,10 +14,10 @@ export interface Plan extends PagePlan {
 /** As text, so that a selection makes no new plan. Nor does a search, unless it has pooled keys to reach. */
 const wanted = computed((): string => {
   const { tab, by, as, crate, thread, process, event, from, to, rules, search } = view.value;
-  const { normalize, wholeKeys, recursive } = view.value;
+  const { normalize, wholeKeys, recursive, own } = view.value;
   return JSON.stringify({
     ...{ tab, by, as, crate, thread, process, event, from, to, rules },
-    ...{ normalize, wholeKeys, recursive, search: by === "key" ? search : "" },
+    ...{ normalize, wholeKeys, recursive, own, search: by === "key" ? search : "" },
   } satisfies Required<Wanted>);
 });
 
@@ -45,8 +45,8 @@ export const plan = computed((): Plan | undefined => {
 });
 
 /** What goes into a report of the view as it is now. */
-export function savePlan(): SavePlan | undefined {
-  const made = planner()?.savePlan(JSON.parse(wanted.value), fieldsWithoutFiles());
+export function savePlan(withSource: boolean): SavePlan | undefined {
+  const made = planner()?.savePlan(JSON.parse(wanted.value), fieldsWithoutFiles(), withSource);
   return made && { ...made, members: made.members.map(withCompanions) };
 }
 

@@ -8,10 +8,12 @@ import type {
   Query,
   Ranking,
   ShownRow,
+  SourceView,
   TableView,
   Window,
 } from "../wasm/selftime.js";
 import type { Plan } from "./plan.ts";
+import { planner } from "./planner.ts";
 
 export { hold, type Report };
 
@@ -31,15 +33,23 @@ export function rankingOf({ id }: Report): Promise<Ranking> {
   return viewer((viewer) => viewer.ranking(id));
 }
 
-/** The ids of the reports by crate and by item. */
-export async function buildReports(plan: Plan): Promise<[number, number?]> {
-  const [crates, items] = await Promise.all(plan.buildQueries.map((it) => reportOf(plan, it)));
-  return [crates?.id ?? -1, items?.id];
+/** The ids of the reports that findings rest on. */
+export async function buildReports(plan: Plan): Promise<Uint32Array> {
+  const reports = await Promise.all(plan.buildQueries.map((query) => reportOf(plan, query)));
+  return Uint32Array.from(reports, ({ id }) => id);
 }
 
 export async function buildOverviewOf(plan: Plan): Promise<BuildOverview> {
-  const [crates, items] = await buildReports(plan);
-  return viewer((viewer) => viewer.buildOverview(crates, items));
+  const reports = await buildReports(plan);
+  return viewer((viewer) => viewer.buildOverview(reports));
+}
+
+/** Nothing unless the row has a file and a line. */
+export async function sourceOf({ id }: Report, name: string): Promise<SourceView | undefined> {
+  const place = await viewer((viewer) => viewer.sourcePlace(id, name));
+  if (!place) return undefined;
+  const text = planner()?.sourceText(place) ?? "";
+  return viewer((viewer) => viewer.sourceView(id, name, text));
 }
 
 /** The titles of the parts on it. */

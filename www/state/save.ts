@@ -12,14 +12,17 @@ export type { SavedFile };
 
 export interface NamedReport extends SavedReport {
   fileStem: string;
+  hasSourcesAtHand: boolean;
 }
 
 export const isSavedPage = ownReport !== undefined;
 export const isOpeningOwnReport = signal(isSavedPage);
 
-export async function reportOfView(): Promise<NamedReport | undefined> {
-  const plan = savePlan();
-  return plan && { ...(await makeReport(plan, view.peek().select)), fileStem: plan.fileStem };
+export async function reportOfView(withSource: boolean): Promise<NamedReport | undefined> {
+  const plan = savePlan(withSource);
+  if (!plan) return undefined;
+  const { fileStem, hasSourcesAtHand } = plan;
+  return { ...(await makeReport(plan, view.peek().select)), fileStem, hasSourcesAtHand };
 }
 
 /** Does nothing on a page without a report. `then` runs once it is open, or cannot be. */

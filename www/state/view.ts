@@ -1,6 +1,7 @@
 // What is being looked at. It lives in the URL's fragment, by name, so that Back undoes a step and
 // a link shows the same view of another recording.
 import { signal } from "@preact/signals";
+import type { Within } from "../wasm/selftime.js";
 import { clearMessage, tellFailure } from "./messages.ts";
 
 /** The link format. A later one has to go on reading this. */
@@ -37,6 +38,8 @@ export const DEFAULTS = {
   normalize: false,
   recursive: false,
   wholeKeys: false,
+  /** Only the workspace's crates and items. */
+  own: false,
   /** Files of the page's own origin to open. */
   base: [] as string[],
   change: [] as string[],
@@ -58,6 +61,7 @@ const SCOPED: (keyof View)[] = [
   "from",
   "to",
   "crate",
+  "own",
   "as",
   "zoom",
   "window",
@@ -164,4 +168,9 @@ export function adjust(changes: Partial<View>): void {
 /** The fields that select a name, in no particular box. */
 export function selection(name: string): Partial<View> {
   return { select: name, box: "" };
+}
+
+/** Goes to one row of the summary. */
+export function showRow({ grouping, name }: Within): void {
+  step({ tab: "summary", by: grouping, ...selection(name), search: "", sort: "" });
 }

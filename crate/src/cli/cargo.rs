@@ -6,7 +6,7 @@ use super::overview;
 use super::overwrite::Product;
 use super::report_file::ReportFile;
 use super::request::Request;
-use super::save::make_report;
+use super::save::{SaveOptions, make_report};
 use crate::error::{Result, fail};
 use crate::export::table::TableFormat;
 use crate::inputs::Selection;
@@ -40,6 +40,9 @@ pub struct CargoArguments {
     /// Record this dependency in as much detail as your own crates; may be repeated
     #[arg(long, value_name = "CRATE")]
     deep: Vec<String>,
+    /// Put the text of your source files into the report
+    #[arg(long)]
+    with_source: bool,
     /// The form of the findings
     #[arg(long, value_enum, default_value_t)]
     format: TableFormat,
@@ -74,15 +77,17 @@ fn record(recorder: &Recorder, arguments: &CargoArguments) -> Result<(Vec<Record
 
 fn report(
     arguments: &CargoArguments,
-    steps: &[RecordedStep],
+    (steps, source): (&[RecordedStep], Vec<PathBuf>),
     file: ReportFile,
     budget: Budget,
 ) -> Result<()> {
-    let common = Common::default();
+    let common = Common { source, ..Common::default() };
     let request = Request::of_steps(steps, arguments.base.as_ref(), &common)?;
-    let (data, ..) = make_report(&request, &Selection::default(), None, budget)?;
+    let options = SaveOptions { by: None, budget, with_source: arguments.with_source };
+    let (data, ..) = make_report(&request, &Selection::default(), options)?;
     let (path, lack) = (file.path.clone(), file.lack());
     let saved = file.write(&data)?;
+    let common = Common::default();
     let request = Request::new(&[(None, &path)], &common, None)?;
     let output = Output::new(None, Product::Other, [].into_iter())?;
     overview::write(request, arguments.format, output)?;
@@ -145,7 +150,9 @@ pub fn run(arguments: &CargoArguments, budget: Budget) -> Result<u8> {
         tell("note", "Nothing was compiled, so there is no report.");
         return Ok(status);
     }
-    match report(arguments, &steps, file, budget) {
+    let has_items = steps.iter().any(|it| it.step.package.is_own && it.is_deep());
+    let source = if has_items { recorder.source_files() } else { Vec::new() };
+    match report(arguments, (&steps, source), file, budget) {
         Err(error) if status != 0 => tell("error", &error.message),
         result => result?,
     }

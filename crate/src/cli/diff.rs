@@ -10,9 +10,9 @@ use super::request::{Request, named_sides};
 use super::selection::row_selection;
 use super::tables::write_summary;
 use crate::error::{Result, fail};
-use crate::inputs::{Selection, Side, Tab};
+use crate::inputs::{Selection, Tab};
 use crate::report::Report;
-use crate::report::gate::{Limit, Outcome, Verdict, empty_sides, judge};
+use crate::report::gate::{Outcome, Verdict, empty_sides, judge};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -30,9 +30,6 @@ pub struct DiffArguments {
     /// With --fail-above: judge even if a side lacks crates, files or lines, or is empty
     #[arg(long, requires = "fail_above")]
     allow_missing: bool,
-    /// With --fail-above: judge the crates of the workspace alone, not their dependencies
-    #[arg(long, requires = "fail_above")]
-    workspace: bool,
     #[command(flatten)]
     comparison: Comparison,
     #[command(flatten)]
@@ -43,7 +40,7 @@ pub struct DiffArguments {
     common: Common,
 }
 
-fn gate(report: &Report, planned: &Planned, limit: Limit, allows_missing: bool) -> Option<Verdict> {
+fn gate(report: &Report, planned: &Planned, percent: f64, allows_missing: bool) -> Option<Verdict> {
     let unread = planned.listing.problems.iter().filter(|file| file.is_named || !allows_missing);
     let mut doubts: Vec<String> =
         unread.map(|file| format!("{}: {}", file.name, file.reason)).collect();
@@ -55,13 +52,7 @@ fn gate(report: &Report, planned: &Planned, limit: Limit, allows_missing: bool) 
         }
     }
     doubts.extend(report.estimate().filter(|_| !report.query.filter.rules.is_empty()));
-    let has_own = |side: &Side| {
-        side.parts.iter().any(|it| it.unit.as_ref().is_some_and(|it| it.package.is_own))
-    };
-    if limit.is_of_workspace && !report.inputs.iter().all(has_own) {
-        doubts.push("--workspace needs a crate of a cargo workspace on each side.".to_owned());
-    }
-    judge(report, limit, doubts)
+    judge(report, percent, doubts)
 }
 
 pub fn run(arguments: &DiffArguments) -> Result<Status> {
@@ -96,8 +87,7 @@ pub fn run(arguments: &DiffArguments) -> Result<Status> {
     }
     let verdict = arguments
         .fail_above
-        .map(|percent| Limit { percent, is_of_workspace: arguments.workspace })
-        .and_then(|limit| gate(&report, &planned, limit, arguments.allow_missing));
+        .and_then(|percent| gate(&report, &planned, percent, arguments.allow_missing));
     let status = match verdict.as_ref().map(|verdict| verdict.outcome) {
         Some(Outcome::Failed) => Status::Grew,
         Some(Outcome::Undecided) => Status::Unusable,

@@ -4,7 +4,7 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::import::{
     Content, Entry, ImportOptions, Input, Opened, Source, Stream, is_named_as_profile,
 };
-use crate::inputs::importer;
+use crate::inputs::{are_worth_reading, importer};
 use crate::profile::{Symbols, path::file_name};
 use indicatif::ProgressBar;
 use std::fs::File;
@@ -35,6 +35,9 @@ pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
             },
         }
     }
+    let inside = Vec::from_iter(files.iter().map(|it| name(it.strip_prefix(path).unwrap_or(it))));
+    let mut are_wanted = are_worth_reading(&inside).into_iter();
+    files.retain(|_| are_wanted.next() == Some(true));
     if files.is_empty() {
         fail!(Empty, "The folder {} holds no files.", path.display());
     }

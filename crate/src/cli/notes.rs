@@ -13,6 +13,9 @@ pub fn tell_unused_files(listing: &Listing) {
     for problem in &listing.problems {
         tell_about("error", &problem.name, &problem.reason);
     }
+    for companions in &listing.companions {
+        companions.problem.iter().for_each(|it| tell_about("note", &companions.title, it));
+    }
     if !listing.others.is_empty() {
         let names = some_names(listing.others.iter().map(|other| other.name.as_str()));
         tell("note", &format!("{}: {names}.", listing.others_title));

@@ -85,6 +85,12 @@ pub struct Common {
     /// Only up to this long after the start
     #[arg(long, value_name = "TIME", value_parser = moment)]
     pub to: Option<Moment>,
+    /// Only the crates of the workspace; with rows of code, that of other crates is pooled
+    #[arg(long)]
+    pub workspace: bool,
+    /// The folder with the source, for names and lines, if it is not among the inputs; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub source: Vec<PathBuf>,
     /// The instrumented binary of an XRay log, or its YAML map, if it is not among the inputs
     #[arg(short = 'm', long = "instr_map", alias = "instr-map", value_name = "FILE")]
     pub instr_map: Option<PathBuf>,

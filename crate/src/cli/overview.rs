@@ -26,6 +26,12 @@ pub struct OverviewArguments {
     /// What several files on one side are [default: by their command lines]
     #[arg(long = "as", value_enum, value_name = "KIND")]
     several: Option<Several>,
+    /// Only the crates of the workspace
+    #[arg(long)]
+    workspace: bool,
+    /// The folder with the source, for names and lines, if it is not among the inputs; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    source: Vec<PathBuf>,
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -33,12 +39,13 @@ pub struct OverviewArguments {
 
 pub fn write(request: Request, format: TableFormat, output: Output) -> Result<Status> {
     let request = &Request { is_unfiltered: true, ..request };
-    let several = request.common.several;
-    let selection = Selection { tab: Some(Tab::Overview), several, ..Selection::default() };
+    let (several, own_only) = (request.common.several, request.common.workspace);
+    let selection =
+        Selection { tab: Some(Tab::Overview), several, own_only, ..Selection::default() };
     let (reports, planned) =
         load_reports(request, &selection, &BUILD_GROUPINGS, LoadOptions::default())?;
-    let items = reports[..planned.plan.build_queries().len()].get(1);
-    let (overview, headline) = (build_overview(&reports[0], items), headline(&reports[0]));
+    let code = Vec::from_iter(&reports[1..planned.plan.build_queries().len()]);
+    let (overview, headline) = (build_overview(&reports[0], &code), headline(&reports[0]));
     if !format.is_for_people() {
         tell_remarks(&headline);
     }
@@ -46,8 +53,14 @@ pub fn write(request: Request, format: TableFormat, output: Output) -> Result<St
 }
 
 pub fn run(arguments: &OverviewArguments) -> Result<Status> {
-    let OverviewArguments { inputs, base, format, several, output } = arguments;
-    let common = Common { several: *several, output: output.clone(), ..Common::default() };
+    let OverviewArguments { inputs, base, format, several, workspace, source, output } = arguments;
+    let common = Common {
+        several: *several,
+        workspace: *workspace,
+        source: source.clone(),
+        output: output.clone(),
+        ..Common::default()
+    };
     let request = Request::new(&named_sides(base.as_ref(), inputs), &common, None)?;
     let output = request.output(Product::Other)?;
     write(request, *format, output)

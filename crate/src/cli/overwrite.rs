@@ -56,7 +56,7 @@ fn precious_content(path: &Path, product: Product) -> Option<String> {
         // Nothing else that selftime writes is binary.
         Described::Failed(error) => (error.kind != ErrorKind::NotAProfile && start.contains(&0))
             .then(|| "what may be a recording".to_owned()),
-        Described::Rules(_) => None,
+        Described::Rules(_) | Described::Source(_) => None,
     };
     describe(0, entries).0.into_iter().find_map(content)
 }

@@ -63,7 +63,7 @@ pub fn plan(request: &Request, files: Vec<OpenedFile>, selection: &Selection) ->
     let listing = inputs.listing(selection.several());
     let side_of = |id: EntryId| request.files[id.file as usize].opened.side;
     for side in [Some(Role::Base), Some(Role::Change), None] {
-        let is_given = request.files.iter().any(|file| file.opened.side == side);
+        let is_given = request.files.iter().any(|file| file.opened.side == side && !file.is_source);
         if is_given && !listing.profiles().any(|profile| side_of(profile.id) == side) {
             return Err(nothing_usable(&listing, |id| side_of(id) == side));
         }

@@ -5,7 +5,7 @@ use super::options::Common;
 use super::output::Output;
 use super::overwrite::Product;
 use crate::error::{Result, fail};
-use crate::import::{Content, Entry, ImportOptions};
+use crate::import::{Content, Entry, ImportOptions, is_named_as_source};
 use crate::inputs::{EntryId, Inputs, OpenedFile, Role, describe};
 use crate::profile::{Profile, Symbols};
 use crate::query::LoadedProfile;
@@ -24,6 +24,8 @@ pub struct InputFile<'a> {
     pub opened: OpenedFile,
     /// Unlike a pipe.
     pub can_be_read_again: bool,
+    /// It was given as source alone.
+    pub is_source: bool,
     /// If this command has just recorded it.
     pub step: Option<&'a RecordedStep>,
 }
@@ -58,9 +60,20 @@ impl<'a> Request<'a> {
         common: &'a Common,
         base_map: Option<&'a Path>,
     ) -> Result<Self> {
-        let mut files = Vec::new();
+        let (mut files, mut all) = (Vec::new(), Vec::new());
+        for given in &common.source {
+            let mut paths = files::expand(given)?;
+            paths.retain(|it| is_named_as_source(&files::name(it)) && it.exists());
+            if paths.is_empty() {
+                fail!(Io, "There is no source file in {}.", given.display());
+            }
+            all.push((None, given, paths, true));
+        }
         for &(side, given) in inputs {
-            for path in files::expand(given)? {
+            all.push((side, given, files::expand(given)?, false));
+        }
+        for (side, given, paths, is_source) in all {
+            for path in paths {
                 let metadata =
                     path.metadata().ok().filter(|it| it.is_file() && path != Path::new("-"));
                 let modified = metadata
@@ -69,7 +82,7 @@ impl<'a> Request<'a> {
                 let opened = OpenedFile {
                     id: files.len() as u32,
                     path: files::name(&path),
-                    is_found: path != *given,
+                    is_found: path != *given || is_source,
                     side,
                     size: metadata.as_ref().map_or(0, |it| it.len()),
                     modified_ms: modified.map(|since| since.as_millis() as u64),
@@ -79,6 +92,7 @@ impl<'a> Request<'a> {
                     path,
                     opened,
                     can_be_read_again: metadata.is_some(),
+                    is_source,
                     step: None,
                 });
             }

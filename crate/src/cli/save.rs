@@ -40,6 +40,9 @@ pub struct SaveArguments {
     /// Keep the costliest keys whole, not shortened to their point
     #[arg(long)]
     whole_keys: bool,
+    /// Put the text of the source files among the inputs into the report
+    #[arg(long)]
+    with_source: bool,
     #[command(flatten)]
     comparison: Comparison,
     #[command(flatten)]
@@ -69,6 +72,7 @@ fn view_of(by: Option<Grouping>, Planned { inputs, selection, plan, .. }: &Plann
         ("event", filter.event.clone()),
         ("from", filter.from.map(|ns| ns.to_string())),
         ("to", filter.to.map(|ns| ns.to_string())),
+        ("own", flag(selection.own_only)),
         ("normalize", flag(selection.normalize)),
         ("wholeKeys", flag(selection.whole_keys)),
     ];
@@ -81,9 +85,16 @@ fn view_of(by: Option<Grouping>, Planned { inputs, selection, plan, .. }: &Plann
 /// By position among the plan's members.
 type Surveyed = (usize, Result<Survey>);
 
+#[derive(Clone, Copy)]
+pub struct SaveOptions {
+    /// The grouping that the report opens on, if one was asked for.
+    pub by: Option<Grouping>,
+    pub budget: Budget,
+    pub with_source: bool,
+}
+
 struct Job<'a> {
-    by: Option<Grouping>,
-    budget: Budget,
+    options: SaveOptions,
     reading: Reading<'a>,
     plan: OnceLock<Option<SavePlan>>,
     choice: Meeting<Surveyed, Result<Vec<Detail>>>,
@@ -103,12 +114,13 @@ impl Job<'_> {
         (described, surveyed): (Sender<OpenedFile>, Sender<Surveyed>),
     ) -> Vec<(usize, Result<Piece>)> {
         let Reading { request, selection, progress, .. } = &self.reading;
+        let SaveOptions { by, budget, with_source } = self.options;
         let read = std::iter::from_fn(|| self.reading.next_file()).map(|file| {
             let (opened, mut profiles) = request.read(file, progress);
             // Meanwhile, other threads take the next files. The survey reports any error.
             for (id, profile) in &mut profiles {
                 let outline = opened.entries[id.index as usize].outline();
-                if outline.is_some_and(|it| !it.may_change()) {
+                if outline.is_some_and(|it| !it.compiles(|it| it.has_llvm_trace)) {
                     drop(profile.read_all_keys(selection.whole_keys));
                 }
             }
@@ -116,7 +128,8 @@ impl Job<'_> {
         });
         let (files, profiles): (Vec<_>, Vec<_>) = read.unzip();
         let Some(planned) = self.reading.plan(described, files) else { return Vec::new() };
-        let save_plan = || planned.inputs.save_plan(&planned.selection, view_of(self.by, planned));
+        let save_plan =
+            || planned.inputs.save_plan(&planned.selection, view_of(by, planned), with_source);
         let Some(plan) = self.plan.get_or_init(save_plan) else { return Vec::new() };
 
         let mut profiles: HashMap<_, _> = profiles.into_iter().flatten().collect();
@@ -127,8 +140,7 @@ impl Job<'_> {
             surveys.push((position, profile.survey(&member.view, None)));
             own.push((position, profile));
         }
-        let choose =
-            |surveys| Ok(choose_details(&plan.sides, in_order(plan, surveys)?, self.budget));
+        let choose = |surveys| Ok(choose_details(&plan.sides, in_order(plan, surveys)?, budget));
         let Ok(details) = self.choice.meet(surveyed, surveys, choose) else { return Vec::new() };
         let pieces = own.into_iter().map(|(at, mut profile)| {
             (at, saved::piece(&mut profile, &plan.members[at].view, &details[at]))
@@ -137,16 +149,15 @@ impl Job<'_> {
     }
 }
 
-/// A gzipped report of the request's files. `by` is the grouping that it opens on, if one was asked for.
+/// A gzipped report of the request's files.
 pub fn make_report(
     request: &Request,
     selection: &Selection,
-    by: Option<Grouping>,
-    budget: Budget,
+    options: SaveOptions,
 ) -> Result<(Vec<u8>, Contents, Status)> {
     let ((reading, described), (choice, surveyed)) =
         (Reading::new(request, selection), Meeting::new());
-    let job = Job { by, budget, reading, plan: OnceLock::new(), choice };
+    let job = Job { options, reading, plan: OnceLock::new(), choice };
     let pieces = job.reading.on_threads((described, surveyed), |senders| job.run(senders));
     let status = job.reading.into_plan()?.status();
     let plan = job.plan.into_inner().flatten().ok_or_else(changed_file)?;
@@ -158,7 +169,8 @@ pub fn make_report(
 }
 
 pub fn run(arguments: &SaveArguments) -> Result<Status> {
-    let SaveArguments { inputs, base, tab, by, whole_keys, comparison, common } = arguments;
+    let SaveArguments { inputs, base, tab, by, whole_keys, with_source, comparison, common } =
+        arguments;
     let request = Request::new(
         &named_sides(base.as_ref(), inputs),
         common,
@@ -172,7 +184,8 @@ pub fn run(arguments: &SaveArguments) -> Result<Status> {
         whole_keys: *whole_keys,
         ..selection(common, Tab::Summary)?
     };
-    let (data, contents, status) = make_report(&request, &selection, *by, Budget::USUAL)?;
+    let options = SaveOptions { by: *by, budget: Budget::USUAL, with_source: *with_source };
+    let (data, contents, status) = make_report(&request, &selection, options)?;
     contents.facts.iter().for_each(|fact| tell(&fact.title.to_lowercase(), &fact.text));
     let lack = file.lack();
     tell("saved", &file.write(&data)?);

@@ -37,7 +37,13 @@ pub fn selection(common: &Common, tab: Tab) -> Result<Selection> {
         split: common.split.clone(),
         rules,
     };
-    Ok(Selection { tab: Some(tab), filter, several: common.several, ..Selection::default() })
+    Ok(Selection {
+        tab: Some(tab),
+        filter,
+        several: common.several,
+        own_only: common.workspace,
+        ..Selection::default()
+    })
 }
 
 pub fn row_selection(rows: &Rows, common: &Common, tab: Tab) -> Result<Selection> {

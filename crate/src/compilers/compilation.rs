@@ -1,4 +1,5 @@
 use super::cargo_unit::CargoUnit;
+use super::workspace::CrateRoot;
 use serde::{Deserialize, Serialize};
 
 /// One run of a compiler on one crate or source file.
@@ -28,4 +29,12 @@ pub struct Compilation {
     pub has_llvm_trace: bool,
     /// If cargo ran it.
     pub unit: Option<CargoUnit>,
+    pub root: Option<CrateRoot>,
+}
+
+impl Compilation {
+    /// Whether it is the user's to edit. What cargo did not run is their own doing.
+    pub fn is_own(&self) -> bool {
+        self.unit.as_ref().is_none_or(|unit| unit.package.is_own)
+    }
 }

@@ -1,8 +1,10 @@
 use super::cargo_unit::Milestones;
 use super::compilation::Compilation;
+use super::item_naming::{KeyedItem, Naming};
 use super::key_role::{KeyRole, KeySubject};
 use super::phase::Phases;
-use crate::profile::{FrameKind, Profile, Stacks, Trace, function_name};
+use crate::error::Result;
+use crate::profile::{FrameKind, ItemName, Profile, Stacks, Trace};
 
 /// What a compiler's profiles hold, and what their parts are called.
 pub struct CompilerTraits {
@@ -98,24 +100,15 @@ pub trait Compiler {
         KeySubject::default()
     }
 
-    /// The source item that a compiled function was made from.
-    fn item_of_function(&self, function: &str) -> String {
-        function_name::generic(function)
-    }
-
-    /// Whether the key of `label`, called from `caller`, hints at what the enclosing item is.
-    fn is_hint(&self, _label: &str, _caller: &str) -> bool {
-        false
-    }
-
-    /// The enclosing item whose hint tells where an item is.
-    fn hinting_item<'a>(&self, _item: &'a str) -> Option<&'a str> {
+    /// The user's item for which a function of another crate was instantiated, as keys would spell it.
+    fn instantiated_for(&self, _function: &str, _own_crates: &[String]) -> Option<String> {
         None
     }
 
-    /// What such a hint says, if anything.
-    fn read_hint(&self, _key: &str) -> Option<String> {
-        None
+    /// `items` are all those of a profile.
+    fn name_items(&self, items: &[KeyedItem], _: Naming) -> Result<Vec<ItemName>> {
+        let plain = |it: &KeyedItem| ItemName { name: it.name.to_owned(), ..ItemName::default() };
+        Ok(items.iter().map(plain).collect())
     }
 }
 

@@ -14,6 +14,10 @@ pub enum KeyRole {
     Symbol,
     /// A function, class or variable that clang or LLVM worked on.
     Declaration,
+    /// A codegen unit, whose time is shared among its functions.
+    Unit,
+    /// It has no key, and its time is shared among the macros that were expanded.
+    Expansion,
 }
 
 impl KeyRole {
@@ -31,6 +35,6 @@ pub struct KeySubject {
     pub function: Option<String>,
     /// The function was spelled as a symbol, not as in the source.
     pub is_mangled: bool,
-    /// `file:line`
-    pub place: Option<String>,
+    /// See [`super::KeyedItem::context`].
+    pub context: Option<String>,
 }

@@ -39,6 +39,7 @@ phases! {
     Link "Link" "linking" "Archiving or linking. A faster linker and less debug information help.",
     BuildScripts "Build scripts" "build script" "Running `build.rs`, and whatever that starts.",
     Incremental "Incremental" "incremental cache" "Hashing, loading and saving the incremental cache. In CI, turn it off with `CARGO_INCREMENTAL=0`.",
+    TypeCheckWithProofs "Type check and trait solving" "type check and trait solving" "The new trait solver has no events, so its proofs cannot be told from inferring types. Look for deeply nested generic types first. Recording with `-Znext-solver=coherence` tells the two apart, for the old solver.",
     Other "Other" "other" "Start-up, clean-up and labels with no known phase.",
     Waiting "Waiting" "waiting" "A thread waits for another. This is no work.",
     Profiler "Profiler" "profiler" "The profiler spelling out its keys, and LLVM writing its trace. A normal build does not do this.",

@@ -1,5 +1,5 @@
 use crate::error::{Error, ErrorKind};
-use crate::profile::{Notice, Profile, Symbols};
+use crate::profile::{Notice, Profile, SourceFile, Symbols};
 use std::rc::Rc;
 
 /// One thing found in a file. An archive has many.
@@ -22,8 +22,9 @@ pub enum Content {
     Profile(Rc<Profile>),
     /// Base and change, from one file.
     Pair([Rc<Profile>; 2]),
-    /// The profiles of a saved report.
-    Report(Vec<Rc<Profile>>),
+    /// The profiles of a saved report, and any source files with their paths.
+    Report(Vec<Rc<Profile>>, Vec<(String, SourceFile)>),
+    Source(SourceFile),
     Symbols(Symbols),
     Rules(String),
     Failed(Error),
@@ -44,7 +45,7 @@ impl Content {
             Self::Failed(error) => return error.message = format!("{text} {error}"),
             // Half a map or half the rules would give wrong results that look right, and a report
             // has lost its checksum.
-            Self::Symbols(_) | Self::Rules(_) | Self::Report(_) => {
+            Self::Symbols(_) | Self::Rules(_) | Self::Source(_) | Self::Report(..) => {
                 return *self = Self::Failed(Error::new(ErrorKind::Unreadable, text));
             }
         };

@@ -1,4 +1,4 @@
-//! Bytes in, profiles out. What a file is depends on its content alone, never on its name.
+//! Bytes in, profiles out. What a file is depends on its content, and only for source code on its name.
 
 mod chrome;
 mod containers;
@@ -15,6 +15,7 @@ mod saved;
 mod seen;
 mod self_profile;
 mod source;
+mod source_code;
 mod summary;
 mod text;
 mod unsupported;
@@ -31,3 +32,4 @@ pub use registry::is_named_as_profile;
 pub use sample_scan::scan_samples;
 pub use saved::layout;
 pub use source::Source;
+pub use source_code::{is_named_as_source, parse_rust};

@@ -6,7 +6,7 @@ use super::feeder::Feeder;
 use super::format::{Context, Decoder, ImportOptions, Reader};
 use super::head::{Head, read_head};
 use super::source::{Source, SourceReader, read_whole};
-use super::{folded, perf, registry};
+use super::{folded, perf, registry, source_code};
 use crate::error::{Result, fail};
 use std::{io::Read, rc::Rc};
 
@@ -37,6 +37,20 @@ pub struct Importer {
 
 const RULE_FILE: Reader = Reader::Pulled(|reader, _| read_rules(reader));
 
+/// A profile may have any name, such as `perf.c`. But code does not consist of stacks, or start as JSON.
+fn is_source(name: &str, head: &Head) -> bool {
+    source_code::is_named_as_source(name)
+        && head.json_start != Some(0)
+        && head.share_of_lines(folded::is_stack) < 0.9
+        && !((perf::FORMAT.detect)(head) && head.share_of_lines(ends_as_code) < 0.05)
+        && !head.bytes.starts_with(b"---")
+        && Head::is_printable(head.bytes)
+}
+
+fn ends_as_code(line: &[u8]) -> bool {
+    matches!(line.last(), Some(b';' | b'{' | b'}' | b','))
+}
+
 impl Importer {
     fn reader(&self, head: &Head) -> Result<&'static Reader> {
         // `drop 404` is a folded stack too, and perf's lines may start with a thread called `drop`.
@@ -54,7 +68,9 @@ impl Importer {
         let bytes = read_head(SourceReader::new(file.clone())).unwrap_or_default();
         let head = Head::new(&bytes);
         match self.reader(&head) {
-            Ok(Reader::Pushed(start)) if Container::of(&bytes).is_none() => {
+            Ok(Reader::Pushed(start))
+                if Container::of(&bytes).is_none() && !is_source(name, &head) =>
+            {
                 let context = Context { head: &head, file: Some(file), options: self.options };
                 Opened::Stream(Stream(Feeder::new(start(context))))
             }
@@ -64,7 +80,10 @@ impl Importer {
 
     /// Reads everything in an input, through any compression and archives.
     pub fn read(&self, name: &str, input: Input) -> Vec<Entry> {
-        read_entries(name, input, &|head, reader| {
+        read_entries(name, input, &|name, head, reader| {
+            if is_source(name, head) {
+                return source_code::read(name, reader);
+            }
             let context = Context { head, file: None, options: self.options };
             match self.reader(head)? {
                 Reader::Pushed(start) => Feeder::new(start(context)).drain(reader)?.finish(),
@@ -74,12 +93,12 @@ impl Importer {
     }
 }
 
-type ReadContent<'a> = dyn Fn(&Head, &mut dyn Read) -> Result<Content> + 'a;
+type ReadContent<'a> = dyn Fn(&str, &Head, &mut dyn Read) -> Result<Content> + 'a;
 
 fn read_entries(name: &str, input: Input, read: &ReadContent) -> Vec<Entry> {
     let mut contents = Vec::new();
-    let files = unpack(name, input, &mut |head, reader| {
-        contents.push(read(head, reader)?);
+    let files = unpack(name, input, &mut |name, head, reader| {
+        contents.push(read(name, head, reader)?);
         Ok(contents.len() - 1)
     });
     for Unpacked { outcome, cuts, .. } in &files {
@@ -106,7 +125,9 @@ fn read_rules(reader: &mut dyn Read) -> Result<Content> {
 
 /// The text of a file that is known to hold rules, whatever it looks like.
 pub fn read_text(input: Input) -> Result<String> {
-    match read_entries("", input, &|_, reader| read_rules(reader)).pop().map(|entry| entry.content)
+    match read_entries("", input, &|_, _, reader| read_rules(reader))
+        .pop()
+        .map(|entry| entry.content)
     {
         Some(Content::Rules(text)) => Ok(text),
         Some(Content::Failed(error)) => Err(error),

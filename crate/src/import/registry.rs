@@ -35,6 +35,12 @@ pub fn detect(head: &Head) -> Result<&'static Format> {
     if head.bytes.trim_ascii().is_empty() && !head.is_cut() {
         fail!(Empty, "The file is empty. Check that the recording ran, and record again.");
     }
+    if head.bytes.starts_with(b"Signature: 8a477f597d28d172789f06886806bc55") {
+        fail!(
+            NotAProfile,
+            "This marks a build cache. Of cargo's, only the compiler's recordings are read."
+        );
+    }
     if let Some(advice) = unsupported::advice(head) {
         fail!(Unsupported, "{advice}");
     }

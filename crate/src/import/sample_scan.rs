@@ -10,7 +10,7 @@ use crate::profile::Notice;
 /// Hands `sink` the samples of all such text in an input. Returns what the user should know.
 pub fn scan_samples(name: &str, input: Input, sink: impl SampleSink) -> Result<Vec<Notice>> {
     let (mut notices, mut idle_sink) = (Vec::new(), Some(sink));
-    let files = unpack(name, input, &mut |head, reader| {
+    let files = unpack(name, input, &mut |_, head, reader| {
         if !(perf::FORMAT.detect)(head) {
             let other = "The raw form is made from `perf script` text, and this is none.";
             fail!(NotAProfile, "{}", unsupported::advice(head).unwrap_or(other));

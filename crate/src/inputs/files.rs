@@ -5,7 +5,7 @@ use super::roles::{EntryId, Role};
 use crate::error::Error;
 use crate::import::{Content, Entry, ImportOptions, Importer};
 use crate::profile::path::file_name;
-use crate::profile::{Profile, Saved, Symbols};
+use crate::profile::{Profile, Saved, SourceFile, Symbols};
 use crate::rules::is_rule;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -19,6 +19,7 @@ pub fn importer(options: ImportOptions) -> Importer {
 pub enum Described {
     Profile(Box<Outline>),
     Symbols(Symbols),
+    Source(SourceFile),
     Rules(String),
     Failed(Error),
 }
@@ -67,7 +68,15 @@ pub fn describe(file: u32, entries: Vec<Entry>) -> (Vec<Description>, Vec<(Entry
                 add_profile(base, Some(Role::Base));
                 add_profile(change, Some(Role::Change));
             }
-            Content::Report(all) => all.into_iter().for_each(|profile| add_profile(profile, None)),
+            Content::Report(all, sources) => {
+                all.into_iter().for_each(|profile| add_profile(profile, None));
+                descriptions.extend(sources.into_iter().map(|(path, source)| Description {
+                    name: format!("{name}/{path}"),
+                    archived_at,
+                    content: Described::Source(source),
+                }));
+            }
+            Content::Source(source) => add(Described::Source(source), None),
             Content::Symbols(symbols) => add(Described::Symbols(symbols), None),
             Content::Rules(text) => add(Described::Rules(text), None),
             Content::Failed(error) => add(Described::Failed(error), None),

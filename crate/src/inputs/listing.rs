@@ -6,9 +6,10 @@ use super::open_files::Inputs;
 use super::roles::{EntryId, Role};
 use super::selection::Several;
 use super::short_names::short_names;
+use super::sources::Sources;
 use super::symbols::Pairing;
 use crate::error::{Error, ErrorKind};
-use crate::profile::{NoticeKind, counted};
+use crate::profile::{NoticeKind, counted, without_home};
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -64,6 +65,8 @@ pub struct ListedCompanions {
     pub ids: Vec<EntryId>,
     pub title: String,
     pub about: String,
+    /// What keeps some of them from being of use.
+    pub problem: Option<String>,
 }
 
 /// What may make a file readable.
@@ -121,6 +124,36 @@ fn about(profiles: &[OpenProfile]) -> String {
 }
 
 impl Inputs {
+    fn listed_sources(&self) -> Option<ListedCompanions> {
+        let (sources, shown) = (Sources::new(self), self.shown().concat());
+        let has_source = |it: &OpenProfile| {
+            let root = it.outline.compilation.as_ref().and_then(|it| it.root.as_ref());
+            let is_found = root.is_some_and(|root| sources.find(&root.file, it).is_some());
+            it.outline.traits.has_lines
+                || it.outline.traits.needs_symbols
+                || it.outline.names_own_items() && is_found
+        };
+        let unparsed =
+            sources.all.iter().filter_map(|it| Some((it.name(), it.source()?.problem.as_ref()?)));
+        let problem = match &Vec::from_iter(unparsed)[..] {
+            _ if !shown.is_empty() && !shown.iter().any(has_source) => {
+                Some("No profile names any of them.".to_owned())
+            }
+            [] => None,
+            [(name, problem), more @ ..] => Some(format!(
+                "The items of {}{} have no lines. {problem}",
+                without_home(name),
+                if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) }
+            )),
+        };
+        (!sources.all.is_empty()).then(|| ListedCompanions {
+            ids: sources.all.iter().map(|it| it.id).collect(),
+            title: counted(sources.all.len(), "source file"),
+            about: "For names, lines and code".to_owned(),
+            problem,
+        })
+    }
+
     pub fn listing(&self, several: Option<Several>) -> Listing {
         let (pairing, sides) = (Pairing::new(self), counted_sides(self.shown(), several));
         let left_out: HashMap<EntryId, &LeftOut> =
@@ -184,14 +217,16 @@ impl Inputs {
                     name,
                     functions: symbols.functions.len(),
                 }),
-                (None, Described::Profile(_) | Described::Rules(_)) => {}
+                (None, Described::Profile(_) | Described::Rules(_) | Described::Source(_)) => {}
             }
         }
         listing.companions.extend((!self.llvm_traces.is_empty()).then(|| ListedCompanions {
             ids: self.llvm_traces.iter().copied().collect(),
             title: counted(self.llvm_traces.len(), "LLVM time trace"),
             about: "For the time of each function".to_owned(),
+            problem: None,
         }));
+        listing.companions.extend(self.listed_sources());
         listing.others_title = format!("{} left out", counted(listing.others.len(), "other file"));
         listing
     }

@@ -187,9 +187,16 @@ impl Outline {
         self.compilation.as_ref().is_some_and(test)
     }
 
-    /// Whether another file may add spans to it.
+    /// Whether its keys name items that the user has written.
+    pub fn names_own_items(&self) -> bool {
+        self.has_keys
+            && self.traits.compiler().keys_name_items
+            && self.compiles(Compilation::is_own)
+    }
+
+    /// Whether other files may add spans to it, or names.
     pub fn may_change(&self) -> bool {
-        self.compiles(|it| it.has_llvm_trace)
+        self.compiles(|it| it.has_llvm_trace) || self.names_own_items()
     }
 
     pub fn has_event(&self, name: &str) -> bool {

@@ -1,7 +1,7 @@
 //! What the open files and the user's selection come to.
 
 use super::chosen_filter::ChosenFilter;
-use super::companions::CompanionFinder;
+use super::companions::{CompanionFinder, own_libraries};
 use super::comparable::are_comparable;
 use super::counted::{Counted, Parts, counted_sides};
 use super::doubts::doubts;
@@ -17,7 +17,8 @@ use super::selection::{Choice, Selection, Several, Tab};
 use super::sides::{Side, Sides};
 use super::titles::titles;
 use super::views::{Features, GROUPINGS, OVERVIEW, Offer, TABS};
-use crate::error::{Error, Result};
+use crate::compilers::Compilation;
+use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{counted, without_home};
 use crate::sort::SharedSort;
 use foldhash::HashSet;
@@ -27,7 +28,7 @@ use serde::Serialize;
 const MOST_EXPORTED_KEYS: usize = 300_000;
 
 /// Those that findings rest on.
-pub const BUILD_GROUPINGS: [Grouping; 2] = [Grouping::Crate, Grouping::Item];
+pub const BUILD_GROUPINGS: [Grouping; 3] = [Grouping::Crate, Grouping::Item, Grouping::Macro];
 
 /// What to ask of which profiles, how to put the answers together, and what else can be asked.
 pub struct Plan {
@@ -52,10 +53,10 @@ impl Plan {
         Filter { event: self.query.filter.event.clone(), ..Filter::default() }
     }
 
-    /// Those behind the findings, which are about the whole build: by crate, and if there are keys by item.
+    /// Those behind the findings, which are about the whole build: by crate, and if there are keys by item and by macro.
     pub fn build_queries(&self) -> Vec<Query> {
         let (filter, key_limit) = (self.whole_filter(), self.query.key_limit);
-        let plain = Query { filter, key_limit, ..Query::default() };
+        let plain = Query { filter, key_limit, own_only: self.query.own_only, ..Query::default() };
         let is_there = |it: &Grouping| *it == Grouping::Crate || self.menus.groupings.contains(it);
         let groupings = BUILD_GROUPINGS.into_iter().filter(is_there);
         let has_overview = self.menus.tabs.contains(&Tab::Overview);
@@ -72,9 +73,10 @@ impl Plan {
             key_limit: Some(MOST_EXPORTED_KEYS),
             ..selection.clone()
         };
-        let Query { grouping, filter, normalize, .. } = self.query.clone();
+        let Query { grouping, filter, normalize, own_only, .. } = self.query.clone();
         Query {
             normalize,
+            own_only,
             ..selection.query(
                 self.tab,
                 grouping,
@@ -104,6 +106,8 @@ pub struct Menus {
     pub processes: Vec<Choice>,
     /// The ways to take several files that would give different figures.
     pub several: Vec<Several>,
+    /// The user's own crates and items can be shown alone.
+    pub own_only: bool,
     pub features: Features,
 }
 
@@ -176,7 +180,16 @@ impl Inputs {
         let may_be_runs = several != Some(Several::Parts)
             && counted[1].parts(Some(Several::Runs)).iter().all(|runs| runs.len() > 1);
 
+        let libraries = parts.each_ref().map(own_libraries);
+        let is_own = |it: &OpenProfile| {
+            it.outline.traits.compiler().keys_name_items && it.outline.compiles(Compilation::is_own)
+        };
+        let has_own =
+            parts.iter().all(|parts| parts.is_empty() || parts.iter().any(|it| is_own(&it.1[0])));
         let is_build = parts.iter().any(|parts| parts.len() > 1);
+        if selection.own_only && has_own {
+            parts.iter_mut().for_each(|parts| parts.retain(|it| is_own(&it.1[0])));
+        }
         let mut titles: Vec<String> =
             parts.iter().flatten().filter(|_| is_build).map(|it| it.0.clone()).collect();
         titles.order_with(Ord::cmp);
@@ -207,7 +220,8 @@ impl Inputs {
             .map(|it| it.0.clone())
             .collect();
         let finder = CompanionFinder::new(self);
-        let [base, change] = parts.each_ref().map(|parts| Side::new(parts, &keyless, &finder));
+        let [base, change] =
+            [0, 1].map(|at| Side::new(&parts[at], &keyless, (&finder, &libraries[at])));
         let remarks = counted.iter().filter_map(hidden_diff).collect();
         let mut sides = Sides {
             base: Some(base).filter(|it| !it.parts.is_empty()),
@@ -234,6 +248,12 @@ impl Inputs {
         }
         let mut query = selection.query(tab, grouping, filter, traits, sides.has_several());
         query.normalize &= sides.base.is_some();
+        if query.own_only && !has_own {
+            let lack =
+                "There is no crate of a Rust workspace on each side, so none can be shown alone.";
+            unavailable.push(Error::new(ErrorKind::Unavailable, lack));
+            query.own_only = false;
+        }
         if !offer.has_keys() {
             query.filter.split.clear();
         }
@@ -274,6 +294,7 @@ impl Inputs {
                 Vec::new()
             },
             several: several_menu.filter(|_| has_choice).collect(),
+            own_only: has_own && (is_build || offer.has_keys()),
             features: offer.features(tab, query.grouping),
         };
         sides.remarks.extend(key_remark);

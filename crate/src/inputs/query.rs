@@ -19,7 +19,7 @@ pub enum Grouping {
     Item,
     /// A module of the source, or a program or library
     Module,
-    /// A procedural macro
+    /// A macro, with the code that it generated
     Macro,
     /// A function that the compiler worked on
     Function,
@@ -136,6 +136,8 @@ pub struct Query {
     pub key_limit: Option<usize>,
     /// By key: the costliest that this search matches are listed too.
     pub key_search: String,
+    /// Source items and functions of other crates than the user's are pooled.
+    pub own_only: bool,
     /// In a diff, the base is scaled to the change's total.
     pub normalize: bool,
 }

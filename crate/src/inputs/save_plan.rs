@@ -1,7 +1,7 @@
 //! What goes into a saved report: every profile that counts, whichever part is on screen.
 
 use super::companions::CompanionIds;
-use super::files::{OpenProfile, of_one_report};
+use super::files::{OpenEntry, OpenProfile, of_one_report};
 use super::groups::Group;
 use super::open_files::Inputs;
 use super::paths::common_folder;
@@ -9,9 +9,11 @@ use super::query::{Filter, Latency, Query};
 use super::roles::EntryId;
 use super::selection::Selection;
 use super::sides::Sides;
+use super::sources::Sources;
 use crate::profile::SavedView;
 use crate::profile::path::file_name;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedMember {
@@ -31,6 +33,9 @@ pub struct SavePlan {
     pub side_titles: Vec<String>,
     pub members: Vec<SavedMember>,
     pub view: SavedView,
+    /// The path and the text of each source file, if they were asked for.
+    pub sources: Vec<(String, Arc<str>)>,
+    pub has_sources_at_hand: bool,
 }
 
 impl SavePlan {
@@ -58,12 +63,18 @@ fn side_title(profiles: &[OpenProfile]) -> String {
 
 impl Inputs {
     /// `view` is the selection in the form that the page reads.
-    pub fn save_plan(&self, selection: &Selection, mut view: SavedView) -> Option<SavePlan> {
+    pub fn save_plan(
+        &self,
+        selection: &Selection,
+        mut view: SavedView,
+        with_source: bool,
+    ) -> Option<SavePlan> {
         let shown = self.plan(selection)?;
         if view.get("tab").is_empty() {
             view.set("tab", serde_json::to_string(&shown.tab).ok()?.trim_matches('"'));
         }
-        let sides = self.plan(&Selection { part: None, ..selection.clone() })?.sides;
+        let sides =
+            self.plan(&Selection { part: None, own_only: false, ..selection.clone() })?.sides;
         let (mut side_titles, mut members) = (Vec::new(), Vec::new());
         for (position, side) in sides.iter().enumerate() {
             let profiles = self.profiles(side.members().map(|member| &member.id));
@@ -87,6 +98,19 @@ impl Inputs {
                 });
             }
         }
-        Some(SavePlan { sides, side_titles, members, view })
+        let at_hand = Sources::new(self).all;
+        let folder = common_folder(at_hand.iter().map(|it| it.source_path())).len();
+        let text = |it: &OpenEntry| {
+            Some((it.source_path()[folder..].to_owned(), it.source()?.text.clone()))
+        };
+        let sources = at_hand.iter().filter(|_| with_source).filter_map(text).collect();
+        Some(SavePlan {
+            sides,
+            side_titles,
+            members,
+            view,
+            sources,
+            has_sources_at_hand: !at_hand.is_empty(),
+        })
     }
 }

@@ -58,6 +58,8 @@ pub struct Selection {
     pub filter: Filter,
     /// The title of the one part of a build to show.
     pub part: Option<String>,
+    /// Only the workspace's crates and items.
+    pub own_only: bool,
     pub several: Option<Several>,
     pub normalize: bool,
     pub whole_keys: bool,
@@ -98,6 +100,7 @@ impl Selection {
             latency: (traits.has_calls && (tab == Tab::Latency || has_percentiles))
                 .then_some(latency),
             within: None,
+            own_only: self.own_only,
             whole_keys: self.whole_keys,
             key_limit: self.key_limit,
             key_search: if grouping == Grouping::Key { self.search.clone() } else { String::new() },

@@ -64,12 +64,12 @@ impl Side {
     pub(super) fn new(
         parts: &[(String, Vec<OpenProfile>)],
         keyless: &HashSet<String>,
-        finder: &CompanionFinder,
+        (finder, libraries): (&CompanionFinder, &[OpenProfile]),
     ) -> Self {
         let member = |profile: &OpenProfile| Member {
             id: profile.id,
             name: profile.name.to_owned(),
-            companions: finder.of(profile),
+            companions: finder.of(profile, libraries),
             // JavaScript's numbers end there.
             started_us: profile.outline.origin.started_us.filter(|&us| us < 1 << 53),
             records: profile.outline.records,

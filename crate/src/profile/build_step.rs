@@ -21,6 +21,10 @@ pub struct BuildStep {
     pub peak_bytes: Option<u64>,
     /// Why cargo did it again, in a warm build.
     pub reason: String,
+    /// How long the recorder then held up the build.
+    pub collecting_us: u64,
+    /// If expansion took long: how much each macro produced. An empty name stands for the rest.
+    pub macro_bytes: Vec<(String, u64)>,
 }
 
 impl BuildStep {

@@ -20,6 +20,7 @@ mod ratio;
 pub mod recent;
 mod samples;
 mod saved;
+mod source;
 mod spans;
 mod stable_hash;
 mod stacks;
@@ -47,6 +48,9 @@ pub use origin::{Derived, Origin, Producer};
 pub use ratio::{Ratio, greatest_common_divisor};
 pub use samples::{Event, EventWeights, Sample, Samples};
 pub use saved::{Saved, SavedView};
+pub use source::{
+    AttachedMacro, Condition, ItemKind, ItemName, SourceFile, SourceItem, WrittenPath,
+};
 pub use spans::{Chunk, Span, Spans};
 pub use stable_hash::{short_hash, stable_hash};
 pub use stacks::{BETWEEN_EVENTS, Frame, FrameKind, Frames, Stacks};

@@ -2,6 +2,7 @@ use super::condensed::{Condensed, Percentiles};
 use super::notice::Notice;
 use super::origin::Origin;
 use super::samples::Samples;
+use super::source::ItemName;
 use super::stacks::Stacks;
 use super::summary::Summary;
 use super::thread_name::ThreadName;
@@ -24,6 +25,8 @@ pub struct Profile {
     pub others: Vec<Rc<Profile>>,
     /// From a saved report: those of its own rows, and of the rows of its whole side.
     pub percentiles: Vec<Percentiles>,
+    /// From a saved report, by their spelling in keys: the items that those alone would name otherwise.
+    pub item_names: BTreeMap<String, ItemName>,
 }
 
 pub enum Body {
@@ -53,6 +56,7 @@ impl Profile {
             artifacts,
             others: Vec::new(),
             percentiles: Vec::new(),
+            item_names: BTreeMap::new(),
         }
     }
 

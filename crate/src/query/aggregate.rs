@@ -33,6 +33,10 @@ figures! {
     Wall,
     /// Of a self-profile, the self weight less what is idle.
     Work,
+    /// The part of the self weight that was shared out, not measured.
+    Estimated,
+    /// The self weight of other crates' functions that were instantiated for it.
+    Induced,
     /// The sum of the durations behind the percentiles.
     Sum,
     Min,
@@ -67,6 +71,14 @@ impl Figure {
 
 /// No column has room for more.
 const MOST_PLACES: usize = 20;
+pub const MOST_MADE_FOR: usize = 12;
+
+pub fn add_weight(weights: &mut Vec<(String, i64)>, name: &str, weight: i64) {
+    match weights.iter_mut().find(|known| known.0 == name) {
+        Some(known) => known.1 = known.1.saturating_add(weight),
+        None => weights.push((name.to_owned(), weight)),
+    }
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Row {
@@ -76,12 +88,18 @@ pub struct Row {
     pub is_aside: bool,
     pub kind: FrameKind,
     figures: [i64; Figure::ALL.len()],
-    /// A module, a `file:line`, or the impl that an item is in.
+    /// A module, or a `file:line`.
     pub place: String,
     /// The whole of a shortened name.
     pub detail: String,
     /// What the self weight is made of.
     pub causes: Vec<(String, i64)>,
+    /// The user's items for which most of it was instantiated.
+    pub made_for: Vec<(String, i64)>,
+    /// It is the user's to edit.
+    pub is_own: bool,
+    /// The most that one profile gave it, and the position of that profile's part.
+    pub heaviest_part: (i64, usize),
     /// Every call's duration, until the percentiles are taken.
     pub durations: Vec<u64>,
     /// Tells this set of calls from any other. It is the sum of its profiles' ids.
@@ -127,10 +145,7 @@ impl std::ops::IndexMut<Figure> for Row {
 
 impl Row {
     pub fn add_cause(&mut self, cause: &str, weight: i64) {
-        match self.causes.iter_mut().find(|known| known.0 == cause) {
-            Some(known) => known.1 = known.1.saturating_add(weight),
-            None => self.causes.push((cause.to_owned(), weight)),
-        }
+        add_weight(&mut self.causes, cause, weight);
     }
 
     /// One name may be in several modules or files. They are listed in order.
@@ -148,7 +163,9 @@ impl Row {
 
     /// The heaviest first. Ties go by name, since the order in which they were met is not saved.
     pub fn sort_causes(&mut self) {
-        self.causes.order_with(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+        for weights in [&mut self.causes, &mut self.made_for] {
+            weights.order_with(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+        }
     }
 
     pub fn is_unknown(&self, figure: Figure) -> bool {
@@ -218,6 +235,8 @@ pub struct Sums {
     pub idle: i64,
     pub effects: Vec<Effect>,
     pub artifacts: BTreeMap<String, i64>,
+    /// What other profiles may call a row, and its name here.
+    pub aliases: Vec<(String, String)>,
     pub has_pooled_keys: bool,
     pub saved_pools: Vec<SavedPool>,
     /// What a saved report knows of summed calls: their id, and the first four of [`Figure::RANKS`].

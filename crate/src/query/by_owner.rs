@@ -1,10 +1,11 @@
 //! Rows by source item, module, macro, function or generic.
 
-use super::aggregate::{Aggregate, Figure};
+use super::aggregate::{Aggregate, AggregateBuilder, Figure, MOST_MADE_FOR, add_weight};
 use super::filtered_profile::FilteredProfile;
-use super::owners::{Owners, Roles, Tracker};
+use super::owner_rows::{OTHER_CRATES, OwnerRows, leftover};
+use super::owners::{NOBODY, OwnerId, Roles, Tracker, is_by_function};
 use super::walk::walk;
-use crate::compilers::Phase;
+use crate::compilers::{EMISSION_LABEL, KeyRole, Phase};
 use crate::error::Result;
 use crate::inputs::{Grouping, Query};
 use crate::profile::{function_name, *};
@@ -14,9 +15,18 @@ use foldhash::{HashMap, HashSet};
 struct OwnerSum {
     /// By [`Phase`].
     weights: [i64; Phase::ALL.len()],
-    /// For a macro: its uses, and the costliest of them.
-    uses: i64,
-    costliest: Option<(i64, NameId)>,
+    estimated: i64,
+    /// A kept span has named it.
+    is_named: bool,
+    /// How often a macro was expanded, and how many functions were emitted.
+    expansions: i64,
+    emitted: i64,
+}
+
+impl OwnerSum {
+    fn total(&self) -> i64 {
+        self.weights.iter().sum()
+    }
 }
 
 /// The cause of a node's self time.
@@ -26,141 +36,204 @@ pub fn cause_of(filtered: &FilteredProfile, node: NodeId) -> Phase {
         .map_or(Phase::Other, |phases| phases.causes[filtered.recorded_node(node).index()])
 }
 
-/// The row for time that is no owner's.
-pub fn leftover(grouping: Grouping, cause: Phase) -> &'static str {
-    match (cause, grouping) {
-        (Phase::Waiting, _) => "(waiting)",
-        (Phase::Profiler, _) => "(profiler overhead)",
-        (_, Grouping::Macro) => "(outside macros)",
-        (_, Grouping::Function | Grouping::Generic) => "(no function)",
-        _ => "(no item)",
+/// By owner.
+fn measure(
+    filtered: &FilteredProfile,
+    grouping: Grouping,
+    rows: &mut OwnerRows,
+) -> Result<Vec<OwnerSum>> {
+    // The last is for the time that rules dropped.
+    let dropped = rows.owners.all.len();
+    let mut sums = vec![OwnerSum::default(); dropped + 1];
+    let (roles, mut tracker) =
+        (Roles::new(filtered, grouping), Tracker::new(filtered, grouping, &mut rows.owners));
+    let describe = |node| {
+        let is_emission = filtered.recorded.name(filtered.recorded_node(node)) == EMISSION_LABEL;
+        (roles.of(node), cause_of(filtered, node), filtered.is_kept(node), is_emission)
+    };
+    // The state is the owner, and the sum and cause that the self time goes to.
+    walk(filtered, describe, (NOBODY, dropped, Phase::Other), |visit, caller| {
+        let (role, cause, is_kept, is_emission) = visit.node;
+        let claim = tracker.claim(role, visit.key)?.filter(|&it| (it as usize) < dropped);
+        let owner = claim.unwrap_or(caller.0);
+        let charged = if cause.is_work() { owner } else { NOBODY };
+        let position = if is_kept { charged as usize } else { dropped };
+        sums[caller.1].weights[caller.2 as usize] -= visit.weight;
+        let sum = &mut sums[position];
+        sum.weights[cause as usize] += visit.weight;
+        if claim.is_some() {
+            sum.is_named = true;
+            sum.expansions += if role == KeyRole::Macro { visit.calls.count.into() } else { 0 };
+            sum.emitted += if is_emission { visit.calls.count.into() } else { 0 };
+        }
+        Ok((owner, position, cause))
+    })?;
+    sums.pop();
+    Ok(sums)
+}
+
+fn share_out(sums: &mut [OwnerSum], grouping: Grouping, rows: &OwnerRows) {
+    let Some(shares) = rows.shares(grouping) else { return };
+    for shared in (0..sums.len() as OwnerId).filter(|&it| rows.named(it).is_shared) {
+        let weights = std::mem::take(&mut sums[shared as usize]).weights;
+        for (cause, weight) in weights.into_iter().enumerate().filter(|it| it.1 != 0) {
+            for (owner, part) in shares.split(shared, weight) {
+                let sum = &mut sums[owner as usize];
+                sum.weights[cause] += part;
+                sum.estimated += if owner == NOBODY { 0 } else { part };
+            }
+        }
     }
 }
 
-/// Whether a node's keys hint at where the enclosing item is.
-pub(super) fn is_hint(filtered: &FilteredProfile, node: NodeId) -> bool {
-    let (stacks, node) = (&filtered.recorded, filtered.recorded_node(node));
-    let parent = stacks.tree.parent(node);
-    parent != NodeId::ROOT && filtered.compiler().is_hint(stacks.name(node), stacks.name(parent))
-}
-
-/// What a walk over the spans has found.
-#[derive(Default)]
-struct OwnerSums {
-    /// For the time that rules dropped, for nobody's, and then by owner.
-    by_owner: Vec<OwnerSum>,
-    /// By owner: the key of its first hint.
-    hints: HashMap<NameId, KeyId>,
+/// Adds up the owners of each row.
+struct Rows<'a> {
+    builder: AggregateBuilder,
+    rows: &'a OwnerRows,
+    query: &'a Query,
+    has_causes: bool,
+    local_crate: String,
+    /// By row: the weight of each place, and of each item that it was instantiated for.
+    places: HashMap<(&'a str, &'a str), i64>,
+    made_for: HashMap<&'a str, HashMap<&'a str, i64>>,
     /// The generic, whether it was spelled as a symbol, and the instance.
-    instances: HashSet<(NameId, bool, NameId)>,
+    instances: HashSet<(&'a str, bool, NameId)>,
+    /// By macro and by the row of a use: how often it was expanded.
+    uses: HashMap<(&'a str, &'a str), i64>,
 }
 
-const DROPPED: u32 = 0;
-const FIRST_OWNER: u32 = 2;
+impl<'a> Rows<'a> {
+    fn add_weights(&mut self, owner: OwnerId, name: Option<&str>, sum: &OwnerSum) {
+        let (grouping, item) = (self.query.grouping, self.rows.item(owner));
+        let is_aside = name.is_none_or(|it| it == OTHER_CRATES);
+        let module = name.filter(|_| !is_aside && self.query.stacks).map(|name| match item {
+            Some(item) if matches!(grouping, Grouping::Item | Grouping::Module) => &item.module,
+            _ => function_name::module(name),
+        });
+        let package = module.and_then(|module| Some(module.split_once("::")?.0));
+        let leaf = item
+            .filter(|_| !is_aside && matches!(grouping, Grouping::Module | Grouping::Macro))
+            .map(|it| &*it.name);
+        for (&cause, &weight) in Phase::ALL.iter().zip(&sum.weights).filter(|it| *it.1 != 0) {
+            let name = name.unwrap_or(leftover(grouping, cause));
+            let cause_name = (self.has_causes && cause.is_work()).then(|| cause.cause());
+            if self.query.stacks {
+                let mut path = Vec::from_iter(
+                    [package, module, Some(name), leaf, cause_name].into_iter().flatten(),
+                );
+                path.dedup();
+                self.builder.stack(path, weight);
+            }
+            let row = self.builder.row(name);
+            row.is_aside = is_aside;
+            row[Figure::SelfWeight] += weight;
+            cause_name.inspect(|cause| add_weight(&mut row.causes, cause, weight));
+        }
+    }
 
-impl OwnerSums {
-    fn of(filtered: &FilteredProfile, grouping: Grouping, owners: &mut Owners) -> Result<Self> {
-        let (roles, mut tracker) =
-            (Roles::new(filtered, grouping), Tracker::new(filtered, grouping, owners));
-        let by_owner = vec![OwnerSum::default(); FIRST_OWNER as usize];
-        let mut sums = Self { by_owner, ..Self::default() };
-        let describe = |node| {
-            (
-                roles.of(node),
-                cause_of(filtered, node),
-                filtered.is_kept(node),
-                is_hint(filtered, node),
-            )
+    fn add(&mut self, owner: OwnerId, sum: &OwnerSum) {
+        let (Query { grouping, own_only, .. }, rows) = (self.query, self.rows);
+        let (name, named, total) =
+            (rows.row(owner, *grouping, *own_only), rows.named(owner), sum.total());
+        self.add_weights(owner, name, sum);
+        let Some(name) = name else { return };
+        if *grouping == Grouping::Generic && sum.is_named && name != OTHER_CRATES {
+            self.instances.insert((name, named.is_mangled, named.function));
+        }
+        if sum.weights.iter().all(|&weight| weight == 0) {
+            return;
+        }
+        self.builder.row(name)[Figure::Estimated] += sum.estimated;
+        let Some(item) = rows.item(owner).filter(|_| *grouping != Grouping::Module) else { return };
+        if let Some(cause) = rows.made_for(owner).filter(|_| *grouping != Grouping::Function) {
+            *self.made_for.entry(name).or_default().entry(&cause.name).or_default() += total;
+        }
+        if name == OTHER_CRATES {
+            return;
+        }
+        let row = self.builder.row(name);
+        row.is_own |= item.is_own;
+        if *grouping == Grouping::Item {
+            row[Figure::Instances] += sum.emitted;
+            row.detail = std::mem::take(&mut row.detail).max(item.about.clone());
+        }
+        *self.places.entry((name, &item.place)).or_default() += total;
+        if *grouping == Grouping::Item && !item.alias.is_empty() {
+            self.builder.sums.aliases.push((item.alias.clone(), name.to_owned()));
+        }
+        // What a macro has generated may be instantiated in other crates too.
+        let is_used_here =
+            sum.expansions > 0 || item.module.split("::").next() == Some(&self.local_crate);
+        if !item.macro_name.is_empty() && !is_by_function(*grouping) && is_used_here {
+            *self.uses.entry((name, &item.name)).or_default() += sum.expansions;
+        }
+    }
+
+    /// Gives the user's items the time of other crates' functions that were instantiated for them.
+    fn add_induced(&mut self, owner: OwnerId, sum: &OwnerSum) {
+        let Some(cause) = self.rows.made_for(owner).filter(|it| it.is_own && sum.total() != 0)
+        else {
+            return;
         };
-        let mut recent_instance = None;
-        // The state is the owner, and the sum and cause that the self time goes to.
-        walk(filtered, describe, (NameId::NONE, DROPPED, Phase::Other), |visit, caller| {
-            let (role, cause, is_kept, is_hint) = visit.node;
-            let claim = tracker.claim(role, visit.key)?;
-            let owner = claim.map_or(caller.0, |claim| claim.owner);
-            let charged = if cause.is_work() { owner } else { NameId::NONE };
-            let position = if is_kept { charged.0.wrapping_add(FIRST_OWNER) } else { DROPPED };
-            if position as usize >= sums.by_owner.len() {
-                sums.by_owner.resize(position as usize + 1, OwnerSum::default());
-            }
-            sums.by_owner[caller.1 as usize].weights[caller.2 as usize] -= visit.weight;
-            let sum = &mut sums.by_owner[position as usize];
-            sum.weights[cause as usize] += visit.weight;
-            match claim.map(|claim| &claim.named).filter(|_| is_kept) {
-                Some(named) if !named.place.is_none() => {
-                    sum.uses += i64::from(visit.calls.count);
-                    sum.costliest = sum.costliest.max(Some((visit.weight, named.place)));
-                }
-                Some(named) if grouping == Grouping::Generic => {
-                    let instance = (owner, named.is_mangled, named.function);
-                    if recent_instance.replace(instance) != Some(instance) {
-                        sums.instances.insert(instance);
-                    }
-                }
-                _ if is_hint => drop(sums.hints.insert(owner, visit.key)),
-                _ => {}
-            }
-            Ok((owner, position, cause))
-        })?;
-        Ok(sums)
+        let name = match self.query.grouping {
+            Grouping::Item => &cause.name,
+            Grouping::Macro if !cause.macro_name.is_empty() => &cause.macro_name,
+            _ => return,
+        };
+        let row = self.builder.row(name);
+        row.is_own = true;
+        row[Figure::Induced] += sum.total();
+        self.places.entry((name, &cause.place)).or_default();
+    }
+
+    fn finish(mut self) -> AggregateBuilder {
+        let mut costliest = HashMap::<&str, (i64, &str)>::default();
+        for ((name, place), weight) in self.places.into_iter().filter(|it| !it.0.1.is_empty()) {
+            let most = costliest.entry(name).or_insert((weight, place));
+            *most = (weight, place).max(*most);
+        }
+        costliest
+            .into_iter()
+            .for_each(|(name, (_, place))| self.builder.row(name).place = place.to_owned());
+        for ((name, _), expansions) in self.uses {
+            self.builder.row(name)[Figure::Count] += expansions.max(1);
+        }
+        for (name, causes) in self.made_for {
+            let row = self.builder.row(name);
+            row.made_for = causes.into_iter().map(|it| (it.0.to_owned(), it.1)).collect();
+            row.sort_causes();
+            row.made_for.truncate(MOST_MADE_FOR);
+        }
+        // clang and LLVM spell one instance differently, so each spelling is counted by itself.
+        let mut counts = HashMap::<&str, [i64; 2]>::default();
+        for (generic, is_mangled, _) in self.instances {
+            counts.entry(generic).or_default()[usize::from(is_mangled)] += 1;
+        }
+        for (generic, [plain, mangled]) in counts {
+            self.builder.row(generic)[Figure::Instances] = plain.max(mangled);
+        }
+        self.builder
     }
 }
 
 pub fn aggregate(
     filtered: &FilteredProfile,
     query: &Query,
-    owners: &mut Owners,
+    rows: &mut OwnerRows,
 ) -> Result<Aggregate> {
-    let grouping = query.grouping;
-    let OwnerSums { by_owner, hints, instances } = OwnerSums::of(filtered, grouping, owners)?;
-    let (names, mut builder) = (&owners.names, filtered.builder());
-    let has_causes = filtered.phases().is_some();
-    for (position, sum) in (0u32..).zip(&by_owner).skip(1) {
-        if sum.weights.iter().all(|&weight| weight == 0) {
-            continue;
-        }
-        let owner = position.checked_sub(FIRST_OWNER).map(|owner| &names[NameId(owner)]);
-        let module = owner
-            .filter(|_| query.stacks || grouping == Grouping::Module)
-            .map(function_name::module);
-        for (&cause, &weight) in
-            Phase::ALL.iter().zip(&sum.weights).filter(|(_, weight)| **weight != 0)
-        {
-            let name = owner.unwrap_or(leftover(grouping, cause));
-            let package = module.and_then(|module| Some(module.split_once("::")?.0));
-            let cause_name = (has_causes && cause.is_work()).then(|| cause.cause());
-            if query.stacks {
-                builder
-                    .stack([package, module, Some(name), cause_name].into_iter().flatten(), weight);
-            }
-            let row = builder.row(module.filter(|_| grouping == Grouping::Module).unwrap_or(name));
-            row.is_aside = owner.is_none();
-            row[Figure::SelfWeight] += weight;
-            cause_name.inspect(|cause| row.add_cause(cause, weight));
-        }
-        if let Some(owner) = owner.filter(|_| grouping != Grouping::Module) {
-            let row = builder.row(owner);
-            row[Figure::Count] = sum.uses;
-            row.place = match sum.costliest {
-                Some((_, place)) => names[place].to_owned(),
-                None => {
-                    let compiler = filtered.compiler();
-                    let key =
-                        compiler.hinting_item(owner).and_then(|item| hints.get(&names.find(item)?));
-                    let hint = key.map(|&key| filtered.key_text(key)).transpose()?;
-                    hint.and_then(|hint| compiler.read_hint(&hint)).unwrap_or_default()
-                }
-            };
-        }
+    rows.prepare(filtered, query.grouping, query.own_only)?;
+    let local_crate = rows.owners.local_crate(filtered)?.to_owned();
+    let mut sums = measure(filtered, query.grouping, rows)?;
+    share_out(&mut sums, query.grouping, rows);
+    let (places, made_for, instances, uses) = Default::default();
+    let (builder, has_causes) = (filtered.builder(), filtered.phases().is_some());
+    let mut all =
+        Rows { builder, rows, query, has_causes, local_crate, places, made_for, instances, uses };
+    for (owner, sum) in (0..).zip(&sums) {
+        all.add(owner, sum);
+        all.add_induced(owner, sum);
     }
-    // clang and LLVM spell one instance differently, so each spelling is counted by itself.
-    let mut counts = HashMap::<NameId, [i64; 2]>::default();
-    for (generic, is_mangled, _) in instances {
-        counts.entry(generic).or_default()[usize::from(is_mangled)] += 1;
-    }
-    for (generic, [plain, mangled]) in counts {
-        builder.row(&names[generic])[Figure::Instances] = plain.max(mangled);
-    }
+    let mut builder = all.finish();
     builder.between_events(filtered.between_events(), true);
     Ok(builder.finish())
 }

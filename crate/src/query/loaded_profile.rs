@@ -2,13 +2,15 @@ use super::aggregate::{Aggregate, Coverage};
 use super::by_key::{ChosenKeys, KeyIndex, KeySums};
 use super::calls::Calls;
 use super::filtered_profile::{FilteredProfile, range};
-use super::owners::Owners;
+use super::owner_rows::OwnerRows;
 use super::split::Split;
 use super::timeline::Timeline;
 use super::{by_name, by_owner, by_stack, latency, llvm_join, summary_rows};
+use crate::compilers::{Workspace, compiler_of};
 use crate::error::Result;
 use crate::inputs::{Companions, Filter, Grouping, Query};
-use crate::profile::{Body, Layer, Profile, Stacks, Symbols};
+use crate::profile::{Body, ItemName, Layer, Profile, Stacks, Symbols};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A profile, with what is worth keeping from one query to the next.
@@ -18,6 +20,7 @@ pub struct LoadedProfile {
     /// With what its companions add.
     pub profile: Rc<Profile>,
     pub symbols: Option<Symbols>,
+    workspace: Rc<Workspace>,
     /// Its stacks, with names from those symbols.
     stacks: Rc<Stacks>,
     /// One for each of its others and layers that has been asked about.
@@ -30,7 +33,7 @@ pub(super) struct Cache {
     layer: Layer,
     split: Option<Rc<Split>>,
     filtered: Option<Rc<FilteredProfile>>,
-    pub owners: Owners,
+    pub owners: OwnerRows,
     pub key_index: KeyIndex,
 }
 
@@ -56,17 +59,27 @@ impl Cache {
 impl LoadedProfile {
     pub fn new(profile: Rc<Profile>) -> Self {
         let (recorded, stacks) = (profile.clone(), profile.stacks.clone());
-        Self { recorded, profile, symbols: None, stacks, caches: Vec::new() }
+        Self {
+            recorded,
+            profile,
+            symbols: None,
+            workspace: Rc::default(),
+            stacks,
+            caches: Vec::new(),
+        }
     }
 
     /// These take the place of any earlier ones.
-    pub fn use_companions(&mut self, Companions { symbols, function_times }: Companions) {
+    pub fn use_companions(
+        &mut self,
+        Companions { symbols, function_times, workspace }: Companions,
+    ) {
         let joined = function_times.and_then(|times| llvm_join::join(&self.recorded, &times));
         self.profile = joined.map_or_else(|| self.recorded.clone(), Rc::new);
         let unnamed = &self.profile.stacks;
         self.stacks =
             symbols.as_ref().map_or_else(|| unnamed.clone(), |it| Rc::new(it.name(unnamed)));
-        (self.symbols, self.caches) = (symbols, Vec::new());
+        (self.symbols, self.workspace, self.caches) = (symbols, workspace.into(), Vec::new());
     }
 
     /// Unless real spans are needed, the sums of a condensed trace do.
@@ -88,7 +101,8 @@ impl LoadedProfile {
         let is_it = |it: &Cache| Rc::ptr_eq(&it.profile, profile) && it.layer == layer;
         let position = self.caches.iter().position(is_it).unwrap_or(self.caches.len());
         if position == self.caches.len() {
-            let (split, filtered, owners, key_index) = Default::default();
+            let (split, filtered, key_index) = Default::default();
+            let owners = OwnerRows::new(self.workspace.clone());
             self.caches.push(Cache {
                 profile: profile.clone(),
                 layer,
@@ -169,6 +183,17 @@ impl LoadedProfile {
         chosen: &ChosenKeys,
     ) -> Result<Aggregate> {
         self.with_keys(&query.filter, |filtered, _| sums.answer(Some(chosen), Some(filtered)))
+    }
+
+    /// What a saved report has to keep of the names of its items.
+    pub fn item_names(&mut self) -> Result<BTreeMap<String, ItemName>> {
+        let names_items = compiler_of(self.profile.origin.producer).traits().keys_name_items;
+        match self.profile.keys().filter(|_| names_items) {
+            Some(_) => self.with_keys(&Filter::default(), |filtered, cache| {
+                cache.owners.names_to_save(filtered)
+            }),
+            None => Ok(BTreeMap::new()),
+        }
     }
 
     /// The calls of one name.

@@ -14,8 +14,10 @@ mod interruptions;
 mod latency;
 mod llvm_join;
 mod loaded_profile;
+mod owner_rows;
 mod owners;
 mod ranks;
+mod shares;
 mod split;
 mod summary_rows;
 mod timeline;
@@ -23,14 +25,14 @@ mod walk;
 
 pub use aggregate::{
     Aggregate, AggregateBuilder, CallTree, CallTreeBuilder, Coverage, Figure, NodeTraits, Row,
-    SavedPool, Sums, Unknown,
+    SavedPool, Sums, Unknown, add_weight,
 };
 pub use by_key::{ChosenKeys, KeySums, KeyWeight, KeyWeights, NO_KEY};
-pub use by_owner::leftover;
 pub use calls::{BUCKETS_PER_DECADE, Call, CallPosition, Calls, LONGEST, bucket_start};
 pub use condense::{CallSet, Detail, Importance, Survey, Thresholds};
 pub use filtered_profile::FilteredProfile;
 pub use interruptions::Interruptions;
 pub use loaded_profile::LoadedProfile;
+pub use owner_rows::leftover;
 pub use split::with_key;
 pub use timeline::{BINS, Busy, Piece, Timeline, TimelineShape};

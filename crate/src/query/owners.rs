@@ -1,42 +1,63 @@
 //! Finds what owns each span's time: the innermost enclosing span whose key names a source item,
-//! a macro or a function.
+//! a macro, a function or a codegen unit.
 
 use super::filtered_profile::FilteredProfile;
-use crate::compilers::{KeyRole, KeySubject};
+use crate::compilers::{KeyRole, KeySubject, Workspace};
 use crate::error::Result;
 use crate::inputs::Grouping;
 use crate::profile::{POOLED_KEYS, function_name, *};
 use foldhash::HashMap;
+use std::rc::Rc;
+
+/// A position in [`Owners::all`].
+pub type OwnerId = u32;
+pub const NOBODY: OwnerId = 0;
 
 /// What each key names, kept so that a new range or rule reads no key again.
-#[derive(Default)]
 pub struct Owners {
     pub names: Names,
+    pub all: Vec<Named>,
+    ids: HashMap<Named, OwnerId>,
     /// By role and key: first for items, then for functions, whose names are long and many.
-    known: [HashMap<u64, Named>; 2],
+    known: [HashMap<u64, OwnerId>; 2],
+    pub workspace: Rc<Workspace>,
     local_crate: Option<String>,
+    own_crates: Option<Rc<[String]>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Named {
-    /// The source item or macro.
+    /// A source item or a macro, as keys spell it.
     pub item: NameId,
+    pub context: NameId,
     /// For compiled code: the function with its generic arguments, and without.
     pub function: NameId,
     pub generic: NameId,
     /// It was spelled as a symbol, not as in the source.
     pub is_mangled: bool,
-    /// For a macro: where it is used.
-    pub place: NameId,
+    /// The user's item that it was instantiated for.
+    pub made_for: NameId,
+    /// It is no item, and its time is to be shared among others.
+    pub is_shared: bool,
 }
 
-const NOTHING: Named = Named {
+pub const NOTHING: Named = Named {
     item: NameId::NONE,
+    context: NameId::NONE,
     function: NameId::NONE,
     generic: NameId::NONE,
     is_mangled: false,
-    place: NameId::NONE,
+    made_for: NameId::NONE,
+    is_shared: false,
 };
+
+/// The owner of the time for expanding declarative macros.
+pub const EXPANSION: Named = Named { is_shared: true, ..NOTHING };
+
+/// Whether its rows are of compiled functions, and not of source items.
+pub fn is_by_function(grouping: Grouping) -> bool {
+    matches!(grouping, Grouping::Function | Grouping::Generic)
+}
 
 /// What the keys of each node's spans name, for one grouping.
 pub struct Roles<'a> {
@@ -48,25 +69,31 @@ pub struct Roles<'a> {
 impl<'a> Roles<'a> {
     pub fn new(filtered: &'a FilteredProfile, grouping: Grouping) -> Self {
         let frames = &filtered.recorded.frames;
-
         let role = |frame: &Frame| {
             let role = filtered.compiler().key_role(&frames.names[frame.name], frame.kind);
-            let is_wanted = match grouping {
-                Grouping::Macro => role == KeyRole::Macro,
-                Grouping::Function | Grouping::Generic => role.names_function(),
-                _ => true,
-            };
+            let is_wanted =
+                !is_by_function(grouping) || role.names_function() || role == KeyRole::Unit;
             if is_wanted && filtered.profile.keys().is_some() { role } else { KeyRole::None }
         };
         Self { filtered, frames: frames.all().iter().map(role).collect() }
     }
 
     pub fn of(&self, node: NodeId) -> KeyRole {
-        self.frames[self.filtered.recorded.tree.label(self.filtered.recorded_node(node)).index()]
+        self.of_recorded(self.filtered.recorded_node(node))
+    }
+
+    pub fn of_recorded(&self, node: NodeId) -> KeyRole {
+        self.frames[self.filtered.recorded.tree.label(node).index()]
     }
 }
 
 impl Owners {
+    pub fn new(workspace: Rc<Workspace>) -> Self {
+        let (names, known, local_crate, own_crates) = Default::default();
+        let ids = HashMap::from_iter([(NOTHING, NOBODY)]);
+        Self { names, all: vec![NOTHING], ids, known, workspace, local_crate, own_crates }
+    }
+
     /// The keys say it best: the command line may lack `--crate-name`.
     pub(super) fn local_crate(&mut self, filtered: &FilteredProfile) -> Result<&str> {
         if self.local_crate.is_none() {
@@ -84,23 +111,44 @@ impl Owners {
         Ok(self.local_crate.get_or_insert_default())
     }
 
-    pub(super) fn named(
+    /// The user's crates that the profile can mention.
+    pub(super) fn own_crates(&mut self, filtered: &FilteredProfile) -> Result<Rc<[String]>> {
+        if self.own_crates.is_none() && filtered.compiler().traits().keys_name_items {
+            let is_own =
+                filtered.compiler().compilation(&filtered.profile).is_some_and(|it| it.is_own());
+            let local =
+                Some(self.local_crate(filtered)?.to_owned()).filter(|it| is_own && !it.is_empty());
+            let libraries = self.workspace.libraries.iter().map(|it| it.name.clone());
+            self.own_crates = Some(libraries.chain(local).collect());
+        }
+        Ok(self.own_crates.get_or_insert_default().clone())
+    }
+
+    pub(super) fn id(&mut self, named: Named) -> OwnerId {
+        *self.ids.entry(named).or_insert_with(|| {
+            self.all.push(named);
+            self.all.len() as OwnerId - 1
+        })
+    }
+
+    pub(super) fn of_key(
         &mut self,
         filtered: &FilteredProfile,
         role: KeyRole,
         as_function: bool,
         key: KeyId,
-    ) -> Result<Named> {
+    ) -> Result<OwnerId> {
         let keys = filtered.profile.keys();
         let key =
             keys.filter(|_| role == KeyRole::Symbol).map_or(key, |keys| keys.first_argument(key));
         let pair = pair(NameId(role as u32), key);
-        if let Some(&named) = self.known[usize::from(as_function)].get(&pair) {
-            return Ok(named);
+        if let Some(&id) = self.known[usize::from(as_function)].get(&pair) {
+            return Ok(id);
         }
         let named = self.read(filtered, role, as_function, key)?;
-        self.known[usize::from(as_function)].insert(pair, named);
-        Ok(named)
+        let id = self.id(named);
+        self.known[usize::from(as_function)].insert(pair, id);
+        Ok(id)
     }
 
     #[inline(never)]
@@ -117,63 +165,60 @@ impl Owners {
         }
         let is_item = matches!(role, KeyRole::LocalItem | KeyRole::ItemIfLocal | KeyRole::Instance);
         let local_crate = if is_item { self.local_crate(filtered)? } else { "" };
-        let KeySubject { item, function, is_mangled, place } =
+        let KeySubject { item, function, is_mangled, context } =
             compiler.key_subject(role, &text, local_crate);
+        let own_crates = self.own_crates(filtered)?;
+        let made_for = function.as_ref().and_then(|it| compiler.instantiated_for(it, &own_crates));
+        let function = function.filter(|_| as_function);
         let mut intern =
             |name: Option<String>| name.map_or(NameId::NONE, |it| self.names.intern(&it));
-        if as_function {
-            let generic = intern(function.as_deref().map(function_name::generic));
-            return Ok(Named { generic, function: intern(function), is_mangled, ..NOTHING });
-        }
-        let item = item.or_else(|| function.map(|function| compiler.item_of_function(&function)));
-        Ok(Named { item: intern(item), place: intern(place), ..NOTHING })
+        Ok(Named {
+            is_shared: role == KeyRole::Unit,
+            is_mangled: is_mangled && function.is_some(),
+            item: intern(item),
+            context: intern(context),
+            generic: intern(function.as_deref().map(function_name::generic)),
+            function: intern(function),
+            made_for: intern(made_for),
+        })
     }
-}
-
-/// A span's own key names this owner.
-#[derive(Clone, Copy)]
-pub struct Claim {
-    pub owner: NameId,
-    pub named: Named,
 }
 
 /// Reads the keys that a walk over the spans meets.
 pub struct Tracker<'a> {
     filtered: &'a FilteredProfile,
-    grouping: Grouping,
+    as_function: bool,
     pub owners: &'a mut Owners,
     /// Passes run on one function many times in a row.
-    recent: (KeyRole, KeyId, Claim),
+    recent: (KeyRole, KeyId, OwnerId),
 }
 
 impl<'a> Tracker<'a> {
     pub fn new(filtered: &'a FilteredProfile, grouping: Grouping, owners: &'a mut Owners) -> Self {
-        let recent = (KeyRole::None, KeyId::NONE, Claim { owner: NameId::NONE, named: NOTHING });
-        Self { filtered, grouping, owners, recent }
+        let recent = (KeyRole::None, KeyId::NONE, NOBODY);
+        Self { filtered, as_function: is_by_function(grouping), owners, recent }
     }
 
-    /// Nothing if the span's time is its caller's owner's.
+    /// The owner that a span's own key names. Nothing if its time is its caller's owner's.
     #[inline(always)]
-    pub fn claim(&mut self, role: KeyRole, key: KeyId) -> Result<Option<&Claim>> {
-        if (role == KeyRole::None) | key.is_none() {
+    pub fn claim(&mut self, role: KeyRole, key: KeyId) -> Result<Option<OwnerId>> {
+        if role == KeyRole::None {
             return Ok(None);
         }
         if (role != self.recent.0) | (key != self.recent.1) {
             self.look_up(role, key)?;
         }
-        Ok(Some(&self.recent.2).filter(|claim| !claim.owner.is_none()))
+        Ok(Some(self.recent.2).filter(|&owner| owner != NOBODY))
     }
 
     #[inline(never)]
     fn look_up(&mut self, role: KeyRole, key: KeyId) -> Result<()> {
-        let as_function = matches!(self.grouping, Grouping::Function | Grouping::Generic);
-        let named = self.owners.named(self.filtered, role, as_function, key)?;
-        let owner = match self.grouping {
-            Grouping::Function => named.function,
-            Grouping::Generic => named.generic,
-            _ => named.item,
+        let owner = match role {
+            KeyRole::Expansion => self.owners.id(EXPANSION),
+            _ if key.is_none() => NOBODY,
+            _ => self.owners.of_key(self.filtered, role, self.as_function, key)?,
         };
-        self.recent = (role, key, Claim { owner, named });
+        self.recent = (role, key, owner);
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+pub const FLAG: &str = "-Zllvm-time-trace";
 /// It lies beside the step's profile.
 pub const FILE: &str = "llvm_timings.json";
 

@@ -5,6 +5,7 @@ mod cargo;
 mod dependencies;
 mod features;
 mod llvm_trace;
+mod macro_stats;
 mod progress;
 mod recording;
 mod script;

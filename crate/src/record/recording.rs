@@ -6,11 +6,11 @@ use super::llvm_trace;
 use super::progress::{Reason, pass_on};
 use super::script::PROGRAM_VARIABLE;
 use super::settings::{FOLDER_VARIABLE, Settings, as_crate};
-use super::step::{Note, cannot_start, exit_code};
+use super::step::{Note, cannot_start, exit_code, profile_in};
+use super::usage::rust_files;
 use super::workspace::{Workspace, compiler, own_wrapper};
 use crate::error::{Result, fail};
 use crate::profile::{Build, BuildStep};
-use measureme::file_header::FILE_HEADER_SIZE;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -28,6 +28,11 @@ pub struct RecordedStep {
 }
 
 impl RecordedStep {
+    /// Whether it was recorded with keys.
+    pub fn is_deep(&self) -> bool {
+        self.command.ends_with(llvm_trace::FLAG)
+    }
+
     pub fn is_of(&self, package: &str) -> bool {
         as_crate(&self.step.package.name) == as_crate(package)
     }
@@ -162,9 +167,8 @@ impl Recorder {
             remove(&self.target_folder())?;
         }
         fs::create_dir_all(folder)?;
-        let members = self.workspace.members.iter().filter_map(|it| it.manifest_path.parent());
         let deep = deep.iter().map(|name| as_crate(name)).collect();
-        Settings { members: members.map(Path::to_owned).collect(), deep }.write(folder)?;
+        Settings { members: self.members().map(Path::to_owned).collect(), deep }.write(folder)?;
         let (compiler, host) = self.compiler.clone();
         let (status, reasons) = self.run(folder, is_warm)?;
 
@@ -184,16 +188,19 @@ impl Recorder {
             let reason = reasons.iter().find(|it| (&it.package, &it.version) == package);
             let reason = reason.map(|it| it.text.clone()).unwrap_or_default();
             let step = BuildStep { build: build.clone(), reason, ..step };
-            // An interrupted compiler may have written no event yet.
-            let is_profile = |path: &PathBuf| {
-                path.extension().is_some_and(|it| it == "mm_profdata")
-                    && path.metadata().is_ok_and(|it| it.len() > FILE_HEADER_SIZE as u64)
-            };
-            let path = paths_in(&folder)?.into_iter().find(is_profile);
+            let path = profile_in(&folder);
             let llvm_trace = Some(folder.join(llvm_trace::FILE)).filter(|it| it.exists());
             steps.extend(path.map(|path| RecordedStep { path, llvm_trace, step, command }));
         }
         Ok(Recording { steps, status })
+    }
+
+    fn members(&self) -> impl Iterator<Item = &Path> {
+        self.workspace.members.iter().filter_map(|it| it.manifest_path.parent())
+    }
+
+    pub fn source_files(&self) -> Vec<PathBuf> {
+        self.members().flat_map(rust_files).collect()
     }
 
     /// Tells the workspace's packages among these steps of their dependencies.

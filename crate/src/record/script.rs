@@ -47,7 +47,7 @@ pub fn run(recording: &Path, compiled_as: &OsStr, program: &OsStr) -> Result<u8>
         waits_for: vec![compiled_as.to_string_lossy().into_owned()],
         ..BuildStep::default()
     };
-    let note = Note { step, command: "build-script-build".to_owned(), has_succeeded: false };
+    let mut note = Note { step, command: "build-script-build".to_owned(), has_succeeded: false };
     let path = note.folder(recording).join("run");
     note.measure(recording, || {
         let profiler = Profiler::new(path).map_err(io::Error::other)?;

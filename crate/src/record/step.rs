@@ -3,6 +3,7 @@
 use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{BuildStep, Package};
+use measureme::file_header::FILE_HEADER_SIZE;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -75,6 +76,15 @@ pub fn run(command: &mut Command) -> Result<u8> {
     command.status().map(exit_code).map_err(|error| cannot_start(command, error))
 }
 
+/// In the folder of a step. An interrupted compiler may have written no event yet.
+pub fn profile_in(folder: &Path) -> Option<PathBuf> {
+    let is_profile = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it == "mm_profdata")
+            && path.metadata().is_ok_and(|it| it.len() > FILE_HEADER_SIZE as u64)
+    };
+    fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).find(is_profile)
+}
+
 impl Note {
     /// Where its profile goes.
     pub fn folder(&self, recording: &Path) -> PathBuf {
@@ -93,7 +103,7 @@ impl Note {
     }
 
     /// The note is written before `work` too, in case this program is killed.
-    pub fn measure(mut self, recording: &Path, work: impl FnOnce() -> Result<u8>) -> Result<u8> {
+    pub fn measure(&mut self, recording: &Path, work: impl FnOnce() -> Result<u8>) -> Result<u8> {
         let folder = self.folder(recording);
         fs::create_dir_all(&folder)?;
         self.step.started_us = now_us();
@@ -105,5 +115,17 @@ impl Note {
         (self.step.cpu_us, self.step.peak_bytes) = usage_of_children().unzip();
         self.write(&folder)?;
         Ok(code)
+    }
+
+    /// For what follows a step, and is no part of it.
+    pub fn collect(
+        &mut self,
+        recording: &Path,
+        work: impl FnOnce(&Path, &mut BuildStep) -> Result<()>,
+    ) -> Result<()> {
+        let (folder, start) = (self.folder(recording), now_us());
+        work(&folder, &mut self.step)?;
+        self.step.collecting_us = now_us().saturating_sub(start);
+        self.write(&folder)
     }
 }

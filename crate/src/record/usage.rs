@@ -1,8 +1,9 @@
 //! How much a package's source needs a crate. Apart from imports it goes by words, which is enough to
 //! tell two lines from two hundred.
 
+use crate::import::parse_rust;
 use foldhash::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use syn::visit::Visit;
 use syn::{ItemExternCrate, ItemUse, UseTree, Visibility};
 
@@ -71,12 +72,12 @@ fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 impl SourceFile {
     fn new(path: String, text: String) -> Self {
-        let imports = syn::parse_file(&text).ok().map(|file| {
+        let imports = parse_rust(&text, |file| {
             let mut imports = Imports::default();
-            imports.visit_file(&file);
+            imports.visit_file(file);
             imports.0
         });
-        Self { path, text, imports }
+        Self { path, text, imports: imports.ok() }
     }
 
     fn imports_from(&self, name: &str) -> impl Iterator<Item = &Import> {
@@ -109,23 +110,25 @@ pub fn relative(path: &Path, root: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).display().to_string().replace('\\', "/")
 }
 
+/// Those of one package, without any that lies inside it.
+pub fn rust_files(package: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_own = |entry: &walkdir::DirEntry| {
+        let is_other = ["Cargo.toml", "CACHEDIR.TAG"].map(|it| entry.path().join(it).exists());
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.depth() == 0 || !is_other.contains(&true) && !is_hidden
+    };
+    let entries =
+        walkdir::WalkDir::new(package).sort_by_file_name().into_iter().filter_entry(is_own);
+    let paths = entries.flatten().map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.extension().is_some_and(|it| it == "rs") && path.is_file())
+}
+
 impl Sources {
     pub fn read(package: &Path, root: &Path) -> Self {
-        let is_own = |entry: &walkdir::DirEntry| {
-            let is_other = ["Cargo.toml", "CACHEDIR.TAG"].map(|it| entry.path().join(it).exists());
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            entry.depth() == 0 || !is_other.contains(&true) && !is_hidden
+        let read = |path: PathBuf| {
+            Some(SourceFile::new(relative(&path, root), std::fs::read_to_string(path).ok()?))
         };
-        let entries =
-            walkdir::WalkDir::new(package).sort_by_file_name().into_iter().filter_entry(is_own);
-        let read = |entry: walkdir::DirEntry| {
-            entry.path().extension().filter(|it| *it == "rs")?;
-            Some(SourceFile::new(
-                relative(entry.path(), root),
-                std::fs::read_to_string(entry.path()).ok()?,
-            ))
-        };
-        let files: Vec<SourceFile> = entries.flatten().filter_map(read).collect();
+        let files: Vec<SourceFile> = rust_files(package).filter_map(read).collect();
         let lines = files.iter().flat_map(|file| code_lines(&file.text));
         let words = lines.flat_map(|line| words(line.1)).map(str::to_lowercase).collect();
         Self { files, words }

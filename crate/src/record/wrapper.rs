@@ -2,7 +2,7 @@
 
 use super::settings::{FOLDER_VARIABLE, Settings, as_crate};
 use super::step::{self, Note};
-use super::{llvm_trace, script};
+use super::{llvm_trace, macro_stats, script};
 use crate::error::Result;
 use crate::profile::BuildStep;
 use std::ffi::OsString;
@@ -44,9 +44,9 @@ fn compile(recording: &Path, rustc: &OsString, arguments: &[OsString]) -> Result
     let is_asked = settings.deep.iter().any(|it| *it == as_crate(&package.name));
     let is_deep = (package.is_own || is_asked) && !is_script;
     let events = if is_deep { DEEP_EVENTS } else { CHEAP_EVENTS };
-    let trace_flag = is_deep.then_some("-Zllvm-time-trace");
+    let trace_flag = is_deep.then_some(llvm_trace::FLAG);
     let waits_for = Vec::from_iter(step::script_run_id().filter(|_| !is_script));
-    let note = Note {
+    let mut note = Note {
         step: BuildStep { package, id: id.clone(), waits_for, ..BuildStep::default() },
         command: format!(
             "rustc {}",
@@ -54,16 +54,28 @@ fn compile(recording: &Path, rustc: &OsString, arguments: &[OsString]) -> Result
         ),
         has_succeeded: false,
     };
-    let (folder, mut profile) = (note.folder(recording), OsString::from("-Zself-profile="));
-    profile.push(&folder);
+    let mut profile = OsString::from("-Zself-profile=");
+    profile.push(note.folder(recording));
     // A stable compiler then takes the flags too.
     command.env("RUSTC_BOOTSTRAP", "1").arg(profile).arg(format!("-Zself-profile-events={events}"));
     command.args(trace_flag);
+    if is_deep && !words.iter().any(|it| it.contains("symbol-mangling-version")) {
+        // Only these symbols say which impl a method is in.
+        command.arg("-Csymbol-mangling-version=v0");
+    }
     let code = note.measure(recording, || step::run(&mut command))?;
-    llvm_trace::collect(
-        &Path::new(out).join(format!("{name}{suffix}.llvm_timings.json")),
-        &folder,
-    )?;
+    if is_deep {
+        note.collect(recording, |folder, step| {
+            llvm_trace::collect(
+                &Path::new(out).join(format!("{name}{suffix}.llvm_timings.json")),
+                folder,
+            )?;
+            if code == 0 && macro_stats::is_expansion_slow(folder) {
+                step.macro_bytes = macro_stats::measure(rustc, &words, folder);
+            }
+            Ok(())
+        })?;
+    }
     if is_script && code == 0 {
         script::stand_in_for(&Path::new(out).join(format!("{name}{suffix}")), &id)?;
     }

@@ -68,6 +68,7 @@ impl Report {
                     averages_calls: inputs.base.is_some(),
                     joins_places: query.grouping == Grouping::Name,
                     unknown_keys,
+                    aliases: HashMap::default(),
                 };
                 let change = merger.side(&inputs.change, Role::Change, change);
                 let base = inputs.base.as_ref().map(|side| merger.side(side, Role::Base, base));

@@ -51,14 +51,6 @@ pub fn empty_sides(report: &Report) -> impl Iterator<Item = String> {
     })
 }
 
-/// The most that a total may grow by.
-#[derive(Clone, Copy)]
-pub struct Limit {
-    pub percent: f64,
-    /// Only the workspace's own crates count.
-    pub is_of_workspace: bool,
-}
-
 /// A busy machine moves CPU time far less than it does durations. It is known only of whole compilations.
 fn goes_by_cpu(report: &Report) -> bool {
     let filter = &report.query.filter;
@@ -69,13 +61,10 @@ fn goes_by_cpu(report: &Report) -> bool {
 }
 
 /// The total of each run, in the report's unit. A part that was run less often than others stands in with its mean.
-fn totals_by_run(report: &Report, (side, sums): (&Side, &SideSums), limit: Limit) -> Vec<f64> {
+fn totals_by_run(report: &Report, (side, sums): (&Side, &SideSums)) -> Vec<f64> {
     let per_us = goes_by_cpu(report).then(|| 1e3 * report.unit.per_timeline_unit());
     let mut totals = vec![0.0; side.most_runs()];
     for (part, runs) in side.parts.iter().zip(&sums.parts) {
-        if limit.is_of_workspace && part.unit.as_ref().is_some_and(|unit| !unit.package.is_own) {
-            continue;
-        }
         let cpu = |member: &Member| Some(member.step.as_ref()?.cpu_us? as f64 * per_us?);
         let own: Vec<f64> = part
             .runs
@@ -94,14 +83,14 @@ fn average(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Whether the total grew by more than the limit. `doubts` say what the recordings may lack.
-pub fn judge(report: &Report, limit: Limit, doubts: Vec<String>) -> Option<Verdict> {
+/// Whether the total grew by more than `limit` percent. `doubts` say what the recordings may lack.
+pub fn judge(report: &Report, limit: f64, doubts: Vec<String>) -> Option<Verdict> {
     let sides = [
         (report.inputs.base.as_ref()?, report.base.as_ref()?),
         (&report.inputs.change, &report.change),
     ];
-    let mut totals = sides.map(|side| totals_by_run(report, side, limit));
-    let subject = match (limit.is_of_workspace, goes_by_cpu(report)) {
+    let mut totals = sides.map(|side| totals_by_run(report, side));
+    let subject = match (report.query.own_only, goes_by_cpu(report)) {
         (false, false) => "the total",
         (false, true) => "the CPU time",
         (true, false) => "the workspace’s total",
@@ -123,7 +112,7 @@ pub fn judge(report: &Report, limit: Limit, doubts: Vec<String>) -> Option<Verdi
         speed = format!(" beyond the {drift:+.1}% of unchanged dependencies");
     }
     let [before, after] = means(&totals);
-    let (growth, limit) = (after - before, limit.percent);
+    let growth = after - before;
     let percent = match before > 0.0 {
         true => format!(" ({:+.1}%{speed})", 100.0 * growth / before),
         false => String::new(),

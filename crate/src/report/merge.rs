@@ -4,7 +4,8 @@ use super::side_sums::{RunTotals, SideSums};
 use super::unknown_keys::UnknownKeys;
 use crate::inputs::{Role, Side};
 use crate::profile::{Id, NameId, Names, NodeId, Ratio, Unit};
-use crate::query::{Aggregate, CallTreeBuilder, Coverage, Figure, Row, Sums, Unknown};
+use crate::query::{Aggregate, CallTreeBuilder, Coverage, Figure, Row, Sums, Unknown, add_weight};
+use foldhash::HashMap;
 
 /// How one profile's figures enter a side.
 #[derive(Clone, Copy)]
@@ -42,6 +43,11 @@ impl Factors {
         for (cause, weight) in &row.causes {
             sum.add_cause(cause, self.weight.of(*weight));
         }
+        for (cause, weight) in &row.made_for {
+            add_weight(&mut sum.made_for, cause, self.weight.of(*weight));
+        }
+        (sum.is_own, sum.heaviest_part) =
+            (sum.is_own || row.is_own, sum.heaviest_part.max(row.heaviest_part));
         sum.durations
             .extend(row.durations.iter().map(|&duration| self.duration.of(duration as i64) as u64));
         if sum.place.is_empty() {
@@ -101,18 +107,27 @@ pub struct Merger {
     /// A row's place is every one that a profile gives it, not just the first.
     pub joins_places: bool,
     pub unknown_keys: UnknownKeys,
+    /// Those of the side that is being added.
+    pub aliases: HashMap<String, String>,
 }
 
 impl Merger {
     /// `answers` are those of the side's members, in their order.
-    pub fn side(&mut self, side: &Side, role: Role, answers: Vec<Aggregate>) -> SideSums {
+    pub fn side(&mut self, side: &Side, role: Role, mut answers: Vec<Aggregate>) -> SideSums {
+        self.aliases =
+            answers.iter_mut().flat_map(|it| std::mem::take(&mut it.sums.aliases)).collect();
         let (sums, parts, by_run) = Default::default();
         let (mut merged, mut answers) =
             (SideSums { sums, parts, by_run, scale: Ratio::ONE }, answers.into_iter());
         let (runs, multiple) = (side.runs(), Ratio(self.runs_multiple.into(), 1));
-        for count in side.parts.iter().map(|part| part.runs.len()) {
+        for (part, count) in side.parts.iter().map(|part| part.runs.len()).enumerate() {
             let (mean, mut totals) = (Ratio(1, count as i128), Vec::new());
-            for (run, answer) in answers.by_ref().take(count).enumerate() {
+            for (run, mut answer) in answers.by_ref().take(count).enumerate() {
+                answer
+                    .sums
+                    .rows
+                    .iter_mut()
+                    .for_each(|it| it.heaviest_part = (it[Figure::SelfWeight], part));
                 let duration = answer.unit.ratio_to(&self.unit);
                 let (weight, count) = (duration.times(mean), multiple.times(mean));
                 let calls =
@@ -155,6 +170,7 @@ impl Merger {
 
     /// The name of a row in the tree, and in the table.
     fn intern(&mut self, name: &str, role: Role) -> (NameId, NameId) {
+        let name = self.aliases.get(name).map_or(name, String::as_str);
         let unknown = self.unknown_keys.get(name);
         let node = self.names.intern(unknown.map_or(name, |key| &key.pool));
         let is_listed = unknown.is_some_and(|key| key.listed_on == Some(role));
@@ -225,7 +241,7 @@ mod tests {
 
     #[test]
     fn a_place_with_commas_is_no_list() {
-        let (one, place) = (Ratio::ONE, "impl From<(Z, B)> for Pair<Y, A>?");
+        let (one, place) = (Ratio::ONE, "z, a/b.rs:1");
         let factors = Factors { duration: one, weight: one, count: one, calls: (one, one) };
         let (mut sum, mut row) = (Row::default(), Row::default());
         row.place = place.to_owned();

@@ -1,5 +1,6 @@
 //! What stands above or below a table: totals, and anything that changes how to read it.
 
+use super::code_remarks::{coverage_remark, estimate_remark};
 use super::fact::{Fact, both_sides};
 use super::tables::share;
 use super::totals::totals;
@@ -97,16 +98,12 @@ fn cut_short(report: &Report) -> Option<String> {
 }
 
 fn remarks(report: &Report) -> Vec<String> {
-    let compiler = report.traits().compiler();
     let inlined =
         "Inlined code counts in its caller’s module, since the recording names none for it.";
     let has_inlined =
         report.query.grouping == Grouping::Module && report.traits().has_inlined_frames;
     let runs = report.inputs.iter().map(Side::most_runs).max().unwrap_or(0);
     let latency = "Latencies are of the calls of all runs together.";
-    let lacks_llvm = matches!(report.query.grouping, Grouping::Function | Grouping::Generic)
-        && compiler.keys_name_items
-        && report.listed().all(|name| report.row(name).is_aside);
     let summary = "A summary counts a label nested in itself twice, so Time does so here.";
     let has_unknown_percentiles = report.query.latency.is_some()
         && report
@@ -130,12 +127,8 @@ fn remarks(report: &Report) -> Vec<String> {
         },
         has_unknown_percentiles.then(|| UNKNOWN_PERCENTILES_REMARK.to_owned()),
         (!report.traits().has_stacks).then(|| summary.to_owned()),
-        lacks_llvm.then(|| {
-            format!(
-                "No LLVM pass names a function, as in a build that is not optimized. {}",
-                compiler.key_advice
-            )
-        }),
+        coverage_remark(report),
+        estimate_remark(report),
     ];
     report.inputs.remarks.iter().cloned().chain(remarks.into_iter().flatten()).collect()
 }

@@ -1,9 +1,10 @@
 //! The few rows of a report that the overview shows.
 
 use super::charts::colour;
+use super::code_remarks::{coverage_remark, estimate_remark};
 use super::fact::{Fact, both_sides};
 use super::headline::keyless_remark;
-use super::tables::{Cell, causes, share};
+use super::tables::{Cell, causes, made_for, share};
 use crate::compilers::Phase;
 use crate::inputs::Grouping;
 use crate::profile::{BETWEEN_EVENTS, NameId, grouped};
@@ -26,6 +27,9 @@ pub struct RankedRow {
     /// That as a fraction of the total, from -1 to 1. 0 for a change that may well be chance.
     pub bar: f64,
     pub cause: String,
+    pub place: String,
+    /// The user's items that another crate's generic was instantiated for.
+    pub made_for: String,
     pub advice: String,
     /// Waiting or overhead.
     pub is_aside: bool,
@@ -77,7 +81,9 @@ fn shown_names(report: &Report) -> Vec<NameId> {
 
 pub fn ranking(report: &Report) -> Ranking {
     let rows = shown_names(report).into_iter().map(|name| ranked_row(report, name)).collect();
-    Ranking { rows, remark: keyless_remark(report), incremental: incremental(report) }
+    let remarks = [coverage_remark(report), estimate_remark(report), keyless_remark(report)];
+    let remark = remarks.into_iter().flatten().reduce(|all, more| format!("{all} {more}"));
+    Ranking { rows, remark, incremental: incremental(report) }
 }
 
 fn ranked_row(report: &Report, name: NameId) -> RankedRow {
@@ -93,7 +99,12 @@ fn ranked_row(report: &Report, name: NameId) -> RankedRow {
         _ if text == BETWEEN_EVENTS => "A thread’s time outside any event: mostly idle.",
         Grouping::Name => report.compiler().describe(text),
         Grouping::Crate | Grouping::Dependency => "",
-        _ => report.compiler().advise(text).or(phase.map(Phase::help)).unwrap_or_default(),
+        // Advice on how to write it is for the user's own code.
+        _ => report
+            .compiler()
+            .advise(text)
+            .or(phase.map(Phase::help).filter(|_| row.made_for.is_empty()))
+            .unwrap_or_default(),
     };
     RankedRow {
         name: text.to_owned(),
@@ -111,6 +122,12 @@ fn ranked_row(report: &Report, name: NameId) -> RankedRow {
             percent / 100.0
         },
         cause: causes(row),
+        place: if report.query.grouping == Grouping::Item {
+            report.row(name).place.clone()
+        } else {
+            String::new()
+        },
+        made_for: made_for(row),
         advice: advice.to_owned(),
         is_aside,
         colour: colour::in_both_themes(|dark| colour::of_phase(phase, dark)),

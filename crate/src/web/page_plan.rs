@@ -31,6 +31,7 @@ pub struct Wanted {
     rules: String,
     search: String,
     normalize: bool,
+    own: bool,
     whole_keys: bool,
     recursive: bool,
 }
@@ -66,6 +67,7 @@ impl From<Wanted> for Selection {
             part: chosen(wanted.part),
             several: word(&wanted.several),
             normalize: wanted.normalize,
+            own_only: wanted.own,
             whole_keys: wanted.whole_keys,
             key_limit: Some(KEY_LIMIT),
             search: wanted.search,
@@ -169,6 +171,7 @@ pub struct PageSavePlan {
     /// By member: what is on screen, as it is asked for that.
     views: Vec<Query>,
     file_stem: String,
+    has_sources_at_hand: bool,
     /// For the viewer.
     #[serde(with = "serde_bytes")]
     #[tsify(type = "Uint8Array")]
@@ -180,6 +183,7 @@ impl PageSavePlan {
         Ok(Self {
             members: plan.sides.iter().flat_map(PageMember::all_of).collect(),
             file_stem: plan.file_stem(),
+            has_sources_at_hand: plan.has_sources_at_hand,
             packed: pack(&plan)?,
             views: plan.members.into_iter().map(|member| member.view).collect(),
         })

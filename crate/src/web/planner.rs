@@ -4,7 +4,7 @@ use crate::error::{Error, ErrorKind};
 use crate::import::{Content, Entry};
 use crate::inputs::{
     CompanionIds, EntryId, Inputs, LinkedFiles, Listing, Missing, OpenedFile, Opening, Role,
-    Selection, describe,
+    Selection, are_worth_reading, describe,
 };
 use crate::profile::SavedView;
 use js_sys::Uint8Array;
@@ -36,6 +36,12 @@ pub struct ReadFile {
 pub fn describe_failure(path: &str, message: &str, has_crashed: bool) -> JsResult<Vec<u8>> {
     let kind = if has_crashed { ErrorKind::Crashed } else { ErrorKind::Io };
     pack(&describe(0, vec![Entry::new(path, Content::Failed(Error::new(kind, message)))]).0)
+}
+
+/// For each path of a dropped folder, 1 or 0.
+#[wasm_bindgen(js_name = areWorthReading)]
+pub fn worth_reading(paths: Vec<String>) -> Vec<u8> {
+    are_worth_reading(&paths).into_iter().map(u8::from).collect()
 }
 
 /// What the open files mean. It is quick, and runs on the page's own thread.
@@ -136,6 +142,11 @@ impl Planner {
         pack(&self.0.companions(&ids.to_rust()?))
     }
 
+    #[wasm_bindgen(js_name = sourceText)]
+    pub fn source_text(&self, place: &str) -> Option<String> {
+        self.0.source_text(place).map(str::to_owned)
+    }
+
     pub fn listing(&self, wanted: Ts<Wanted>) -> JsResult<Ts<Listing>> {
         to_js(self.0.listing(Selection::from(wanted.to_rust()?).several()))
     }
@@ -151,8 +162,9 @@ impl Planner {
         &self,
         wanted: Ts<Wanted>,
         view: Ts<SavedView>,
+        with_source: bool,
     ) -> JsResult<Option<Ts<PageSavePlan>>> {
-        let plan = self.0.save_plan(&wanted.to_rust()?.into(), view.to_rust()?);
+        let plan = self.0.save_plan(&wanted.to_rust()?.into(), view.to_rust()?, with_source);
         plan.map(|plan| to_js(PageSavePlan::new(plan)?)).transpose()
     }
 }

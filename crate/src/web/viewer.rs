@@ -9,8 +9,8 @@ use crate::views::charts::{
 };
 use crate::views::tables::{Sort, Table, TableKind, Window, table_of};
 use crate::views::{
-    BuildOverview, Fact, Headline, Histogram, Ranking, build_overview, critical_path, headline,
-    histogram, ranking,
+    BuildOverview, Fact, Headline, Histogram, Ranking, SourceView, build_overview, critical_path,
+    headline, histogram, ranking, source_place, source_view,
 };
 use foldhash::HashMap;
 use js_sys::Uint8Array;
@@ -102,9 +102,13 @@ impl Viewer {
         Ok((report, table))
     }
 
-    fn overview(&mut self, crates: u32, items: Option<u32>) -> JsResult<BuildOverview> {
-        let items = items.map(|id| self.shown(id).map(|it| it.report.clone())).transpose()?;
-        Ok(build_overview(&self.shown(crates)?.report, items.as_deref()))
+    /// `ids` are those of the reports for the plan's build queries.
+    fn overview(&mut self, ids: &[u32]) -> JsResult<(BuildOverview, Headline)> {
+        let reports = ids.iter().map(|&id| Ok(self.shown(id)?.report.clone()));
+        let reports: Vec<Rc<Report>> = reports.collect::<JsResult<_>>()?;
+        let (crates, code) =
+            reports.split_first().ok_or_else(|| JsError::new("This is no build."))?;
+        Ok((build_overview(crates, &Vec::from_iter(code.iter().map(Rc::as_ref))), headline(crates)))
     }
 
     fn icicle(&mut self, view: Ts<ChartView>) -> JsResult<(&mut Icicle, bool)> {
@@ -162,14 +166,24 @@ impl Viewer {
         to_js(ranking(&self.shown(id)?.report))
     }
 
-    /// `crates` and `items` are the reports for the plan's build queries.
     #[wasm_bindgen(js_name = buildOverview)]
-    pub fn build_overview(
+    pub fn build_overview(&mut self, reports: Vec<u32>) -> JsResult<Ts<BuildOverview>> {
+        to_js(self.overview(&reports)?.0)
+    }
+
+    #[wasm_bindgen(js_name = sourcePlace)]
+    pub fn source_place(&mut self, id: u32, name: &str) -> JsResult<Option<String>> {
+        Ok(source_place(&self.shown(id)?.report, name))
+    }
+
+    #[wasm_bindgen(js_name = sourceView)]
+    pub fn source_view(
         &mut self,
-        crates: u32,
-        items: Option<u32>,
-    ) -> JsResult<Ts<BuildOverview>> {
-        to_js(self.overview(crates, items)?)
+        id: u32,
+        name: &str,
+        text: &str,
+    ) -> JsResult<Option<Ts<SourceView>>> {
+        source_view(&self.shown(id)?.report, name, text).map(to_js).transpose()
     }
 
     /// `crates` is the report for the first of the plan's build queries.
@@ -265,12 +279,10 @@ impl Viewer {
     #[wasm_bindgen(js_name = exportFindings)]
     pub fn export_findings(
         &mut self,
-        crates: u32,
-        items: Option<u32>,
+        reports: Vec<u32>,
         format: Ts<TableFormat>,
     ) -> JsResult<Blob> {
-        let (overview, format) = (self.overview(crates, items)?, format.to_rust()?);
-        let headline = headline(&self.shown(crates)?.report);
+        let ((overview, headline), format) = (self.overview(&reports)?, format.to_rust()?);
         written(|out| Ok(findings::write(&overview, &headline, format, out)?))
     }
 

@@ -1,80 +1,13 @@
 //! `cargo selftime`, with the real cargo, on workspaces with planted causes.
 
+use crate::project::*;
 use crate::support::*;
-use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// About a third of a second of const evaluation.
 const HEAVY: &str = "#![allow(long_running_const_eval)]
 pub static SUM: u64 = { let (mut i, mut sum) = (0, 0); while i < 150_000 { sum += i; i += 1 } sum };";
-
-/// A package `app` in a workspace of its own, and others beside that.
-struct Project {
-    folder: tempfile::TempDir,
-    toolchain: Option<&'static str>,
-}
-
-impl Project {
-    fn new(dependencies: &str, main: &str) -> Self {
-        let project = Self { folder: tempfile::tempdir().unwrap(), toolchain: None };
-        project.package("app", "app 0.1.0", &format!("{dependencies}\n[workspace]"), None);
-        project.write("app/src/main.rs", main);
-        project
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        write(self.folder.path(), path, text);
-    }
-
-    fn package(&self, folder: &str, title: &str, dependencies: &str, library: Option<&str>) {
-        let (name, version) = title.split_once(' ').unwrap();
-        let head = format!("[package]\nname = {name:?}\nversion = {version:?}\nedition = \"2021\"");
-        self.write(
-            &format!("{folder}/Cargo.toml"),
-            &format!("{head}\n[dependencies]\n{dependencies}\n"),
-        );
-        library.inspect(|text| self.write(&format!("{folder}/src/lib.rs"), text));
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join("app").join(name)
-    }
-
-    fn report(&self) -> String {
-        self.path("report.selftime").display().to_string()
-    }
-
-    fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-selftime"));
-        command.current_dir(self.path("")).args(["selftime", "-o", &self.report()]).args(arguments);
-        // These are the test runner's.
-        for (name, _) in
-            std::env::vars().filter(|it| it.0.starts_with("CARGO") && it.0 != "CARGO_HOME")
-        {
-            command.env_remove(name);
-        }
-        command.env_remove("OUT_DIR").envs(self.toolchain.map(|it| ("RUSTUP_TOOLCHAIN", it)));
-        command
-    }
-
-    fn record(&self, arguments: &[&str]) -> Run {
-        run_command(&mut self.command(arguments), b"")
-    }
-
-    fn findings(&self) -> Rows {
-        rows(&["overview", &self.report()])
-    }
-}
-
-/// The usual toolchain, and nightly where rustup has one.
-fn toolchains() -> Vec<Option<&'static str>> {
-    let nightly = Command::new("rustup").args(["run", "nightly", "rustc", "-V"]).output();
-    [None]
-        .into_iter()
-        .chain(nightly.is_ok_and(|it| it.status.success()).then_some(Some("nightly")))
-        .collect()
-}
 
 #[test]
 fn a_heavy_dependency_that_is_hardly_used_comes_first() {

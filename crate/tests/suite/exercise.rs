@@ -102,7 +102,7 @@ fn check_profile(outline: &Outline, mut profile: LoadedProfile, rules: &str) -> 
         if grouping == Grouping::Name && menus.tabs.contains(&Tab::Overview) {
             let query = Query { grouping: Grouping::Crate, ..query.clone() };
             let answers = [vec![profile.answer(&query)?], vec![profile.answer(&query)?]];
-            build_overview(&Report::new(query, sides.clone(), answers)?, None);
+            build_overview(&Report::new(query, sides.clone(), answers)?, &[]);
         }
         folded::write(&report, &mut sink())?;
         for inverted in [false, true] {

@@ -85,7 +85,7 @@ impl OpenSet {
         view: SavedView,
         budget: Budget,
     ) -> Result<Option<Vec<u8>>> {
-        let Some(plan) = self.inputs.save_plan(selection, view) else { return Ok(None) };
+        let Some(plan) = self.inputs.save_plan(selection, view, false) else { return Ok(None) };
         let surveys = plan
             .members
             .iter()

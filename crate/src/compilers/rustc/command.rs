@@ -2,6 +2,7 @@
 
 use crate::compilers::cargo_unit::{CargoUnit, UnitKind};
 use crate::compilers::compilation::Compilation;
+use crate::compilers::workspace::CrateRoot;
 use crate::profile::Package;
 use crate::profile::path::{components, file_name, is_relative};
 
@@ -20,6 +21,7 @@ const WITHOUT_EFFECT: &[&str] = &[
     "-Zself-profile",
     "-Zself-profile-events",
     "-Zllvm-time-trace",
+    "-Csymbol-mangling-version",
 ];
 
 pub struct Command<'a> {
@@ -189,6 +191,24 @@ impl<'a> Command<'a> {
         })
     }
 
+    fn root(&self) -> Option<CrateRoot> {
+        let values = |flag| self.arguments.iter().filter_map(move |it| it.strip_prefix(flag));
+        let is_optimized = self.words.contains(&"-O")
+            || values("-Copt-level=").next_back().is_some_and(|it| it != "0");
+        let has_assertions = values("-Cdebug-assertions=")
+            .next_back()
+            .map_or(!is_optimized, |it| matches!(it, "on" | "y" | "yes" | "true"));
+        let implied =
+            [("test", self.words.contains(&"--test")), ("debug_assertions", has_assertions)];
+        let settings = values("--cfg=").chain(implied.into_iter().filter(|it| it.1).map(|it| it.0));
+        Some(CrateRoot {
+            name: self.crate_name()?,
+            file: self.words.iter().find(|word| word.ends_with(".rs"))?.replace('\\', "/"),
+            settings: settings.map(str::to_owned).collect(),
+            target: self.value("--target").unwrap_or_default().to_owned(),
+        })
+    }
+
     pub fn compilation(&self) -> Compilation {
         let kind =
             if self.words.contains(&"--test") { Some("test") } else { self.value("--crate-type") };
@@ -205,6 +225,7 @@ impl<'a> Command<'a> {
             is_helper: self.is_helper(),
             has_llvm_trace: self.arguments.iter().any(|it| it.starts_with("-Zllvm-time-trace")),
             unit: self.unit(),
+            root: self.root(),
             ..Compilation::default()
         }
     }

@@ -27,6 +27,8 @@ static TABLE: LazyLock<HashMap<&str, Label>> = LazyLock::new(|| {
             "item" => KeyRole::ItemIfLocal,
             "instance" => KeyRole::Instance,
             "macro" => KeyRole::Macro,
+            "unit" => KeyRole::Unit,
+            "expansion" => KeyRole::Expansion,
             "" | "waits" => KeyRole::None,
             _ => panic!("labels.txt: {line}"),
         };

@@ -5,7 +5,10 @@ pub mod items;
 pub mod keys;
 mod labels;
 mod llvm_trace;
+mod mangling;
+mod method;
 mod milestones;
+mod naming;
 mod phases;
 
 pub use llvm_trace::{EMISSION_LABEL, FunctionSpan, FunctionTimes};
@@ -14,21 +17,26 @@ pub use milestones::SCRIPT_RUN_LABEL;
 use super::cargo_unit::{CargoUnit, Milestones, UnitKind};
 use super::compilation::Compilation;
 use super::compiler::{Compiler, CompilerTraits};
+use super::item_naming::{KeyedItem, Naming};
 use super::key_role::{KeyRole, KeySubject};
 use super::phase::Phases;
-use crate::profile::{BuildStep, FrameKind, Package, Profile, Stacks, Trace};
+use crate::error::Result;
+use crate::profile::{BuildStep, FrameKind, ItemName, Package, Profile, Stacks, Trace};
 use command::Command;
 
 pub struct Rustc;
 
-const DROP_ADVICE: &str = "The code that drops values, made anew for each type. Group by compiled \
-    function to see which types; large recursive enums cost most.";
+const DROP_ADVICE: &str = "The code that drops values, made anew for each type. Large recursive \
+    enums and the state of async functions cost most.";
 
 /// The manifest knows better than the command line.
 fn with_step(mut compilation: Compilation, step: &BuildStep) -> Compilation {
     let unit = compilation.unit.get_or_insert_with(CargoUnit::default);
     (unit.id, unit.package) = (step.id.clone(), step.package.clone());
     unit.needs.extend(step.waits_for.iter().map(|id| (id.clone(), false)));
+    if let Some(root) = compilation.root.as_mut().filter(|it| it.target.is_empty()) {
+        root.target = step.build.host.clone();
+    }
     let Package { name, version, .. } = &step.package;
     if step.is_script_run {
         unit.kind = UnitKind::ScriptRun;
@@ -116,16 +124,24 @@ impl Compiler for Rustc {
     fn key_subject(&self, role: KeyRole, key: &str, local_crate: &str) -> KeySubject {
         let nothing = KeySubject::default();
         match role {
-            KeyRole::None | KeyRole::Declaration => nothing,
+            KeyRole::None | KeyRole::Declaration | KeyRole::Expansion => nothing,
+            KeyRole::Unit => {
+                KeySubject { item: Some(items::first_argument(key).to_owned()), ..nothing }
+            }
             KeyRole::Macro => {
                 let (name, place) = items::of_macro(key);
-                KeySubject { item: Some(name.to_owned()), place: Some(place.to_owned()), ..nothing }
+                KeySubject {
+                    item: Some(name.to_owned()),
+                    context: Some(place.to_owned()),
+                    ..nothing
+                }
             }
-            KeyRole::Symbol => KeySubject {
-                function: items::function(key),
-                is_mangled: items::is_mangled(key),
-                ..nothing
-            },
+            KeyRole::Symbol => {
+                let function = items::function(key);
+                let (item, context) = function.as_ref().map(|it| items::of_symbol(key, it)).unzip();
+                let is_mangled = items::is_mangled(key);
+                KeySubject { item, function, is_mangled, context: context.flatten() }
+            }
             KeyRole::LocalItem | KeyRole::ItemIfLocal | KeyRole::Instance => {
                 let item = items::of_query(key, local_crate)
                     .filter(|(_, is_local)| *is_local || role != KeyRole::ItemIfLocal);
@@ -134,23 +150,11 @@ impl Compiler for Rustc {
         }
     }
 
-    fn item_of_function(&self, function: &str) -> String {
-        items::item(function)
+    fn instantiated_for(&self, function: &str, own_crates: &[String]) -> Option<String> {
+        items::first_own(function, own_crates)
     }
 
-    /// rustc numbers impls. The first obligation in an impl's well-formedness check says which it
-    /// is, unless that was cached.
-    fn is_hint(&self, label: &str, caller: &str) -> bool {
-        label == "evaluate_obligation" && caller == "check_well_formed"
-    }
-
-    fn hinting_item<'a>(&self, item: &'a str) -> Option<&'a str> {
-        items::enclosing_impl(item)
-    }
-
-    fn read_hint(&self, key: &str) -> Option<String> {
-        // Any impl may have to prove this of its type.
-        let (subject, bound) = keys::goal(key).filter(|(_, bound)| !bound.ends_with("Sized"))?;
-        Some(keys::stable(&format!("impl {bound} for {subject}?")))
+    fn name_items(&self, items: &[KeyedItem], naming: Naming) -> Result<Vec<ItemName>> {
+        naming::name_items(items, naming)
     }
 }

@@ -14,6 +14,8 @@ pub fn of_stacks(stacks: &Stacks, trace: &Trace) -> Phases {
     let has_several_units =
         workers.filter(|last| stacks.name(last.node).ends_with("_module_optimize")).count() > 1;
     let has_queries = frames.all().iter().any(|frame| frame.kind == FrameKind::Query);
+    let has = |label| frames.names.find(label).is_some();
+    let hides_proofs = (has("typeck") || has("typeck_root")) && !has("evaluate_obligation");
 
     let mut inherited = vec![(Phase::Other, Phase::Other); stacks.tree.size()];
     let mut result = Phases {
@@ -35,6 +37,9 @@ pub fn of_stacks(stacks: &Stacks, trace: &Trace) -> Phases {
         let mut both = match own {
             _ if above.0 == Phase::Profiler => above,
             Some(Phase::TraitSolving) => (above.0, Phase::TraitSolving),
+            Some(Phase::TypeCheck) if hides_proofs => {
+                (Phase::TypeCheck, Phase::TypeCheckWithProofs)
+            }
             Some(phase) => (phase, phase),
             None => above,
         };

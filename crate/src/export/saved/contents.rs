@@ -13,6 +13,7 @@ pub(super) struct Kept {
     has_steps: bool,
     has_paths: bool,
     has_keys: bool,
+    pub has_items: bool,
     has_pooled_keys: bool,
     has_range: bool,
     /// Of a condensed trace, with its unit.
@@ -27,6 +28,7 @@ impl Kept {
             has_steps: profile.origin.step.is_some(),
             has_paths: profile.origin.has_lines || profile.origin.has_modules,
             has_keys: profile.keys().is_some(),
+            has_items: false,
             has_pooled_keys: condensed.is_some() && profile.keys().is_some(),
             has_range: condensed.is_some_and(|it| it.range.is_some()),
             least_span: trace.and_then(Trace::least_span),
@@ -38,6 +40,7 @@ impl Kept {
         self.has_steps |= other.has_steps;
         self.has_paths |= other.has_paths;
         self.has_keys |= other.has_keys;
+        self.has_items |= other.has_items;
         self.has_pooled_keys |= other.has_pooled_keys;
         self.has_range |= other.has_range;
         self.least_span = self.least_span.take().or(other.least_span);
@@ -71,6 +74,10 @@ impl Contents {
             (true, "Frames, threads and the profiles’ files."),
             (kept.has_paths, "Libraries and source files."),
             (kept.has_keys, "Keys and arguments, such as items, types and paths."),
+            (
+                kept.has_items,
+                "The files and lines of your items, and the first words that you give to macros.",
+            ),
             (kept.has_commands, "Command lines."),
             (kept.has_steps, "Packages, their features, and the places where yours use them."),
             (true, "What rules or filters hide is saved too."),
@@ -85,10 +92,10 @@ impl Contents {
                 if kept.has_pooled_keys { " Rare keys are pooled." } else { "" },
             ),
         }));
-        facts.push((
-            "Left out",
-            "Source text and the environment. Home folders are spelled ~.".to_owned(),
-        ));
+        let source = format!("The whole text of {}.", counted(plan.sources.len(), "file"));
+        facts.extend((!plan.sources.is_empty()).then_some(("Source", source)));
+        let left_out = if plan.sources.is_empty() { "Source text and the" } else { "The" };
+        facts.push(("Left out", format!("{left_out} environment. Home folders are spelled ~.")));
         Self {
             facts: facts
                 .into_iter()

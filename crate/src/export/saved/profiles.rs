@@ -50,6 +50,16 @@ fn write_origin(out: &mut Columns, origin: &Origin) {
     steps::write(out, origin.step.as_deref());
 }
 
+fn write_item(out: &mut Columns, spelling: &str, item: &ItemName) {
+    out.text(Field::ItemSpelling, spelling);
+    out.text(Field::ItemName, &item.name);
+    out.text(Field::ItemModule, &item.module);
+    out.text(Field::ItemPlace, &item.place);
+    out.text(Field::ItemMacro, &item.macro_name);
+    out.text(Field::ItemAbout, &item.about);
+    out.flag(Field::ItemIsOwn, item.is_own);
+}
+
 fn write_stacks(out: &mut Columns, Stacks { frames, tree }: &Stacks) {
     out.count(Field::Frames, frames.all().len());
     for frame in frames.all() {
@@ -121,6 +131,10 @@ impl Piece {
 pub fn piece(loaded: &mut LoadedProfile, view: &Query, detail: &Detail) -> Result<Piece> {
     let mut piece = Piece::default();
     piece.columns.number(Field::Fingerprint, fingerprint(&loaded.recorded));
+    let item_names = loaded.item_names()?;
+    piece.columns.count(Field::Items, item_names.len());
+    item_names.iter().for_each(|(spelling, name)| write_item(&mut piece.columns, spelling, name));
+    piece.kept.has_items = item_names.values().any(|it| !it.place.is_empty());
     piece.columns.count(Field::Others, loaded.profile.others.len());
     for (position, (profile, condensed)) in
         loaded.condense(view, detail.thresholds.as_ref())?.into_iter().enumerate()

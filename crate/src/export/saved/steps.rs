@@ -49,4 +49,10 @@ pub fn write(out: &mut Columns, step: Option<&BuildStep>) {
         out.number(field, figure.map_or(0, |figure| figure + 1));
     }
     out.text(Field::StepReason, &step.reason);
+    out.number(Field::StepCollecting, step.collecting_us);
+    out.count(Field::StepMacros, step.macro_bytes.len());
+    for (name, bytes) in &step.macro_bytes {
+        out.text(Field::MacroName, name);
+        out.number(Field::MacroBytes, *bytes);
+    }
 }

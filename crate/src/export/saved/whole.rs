@@ -15,6 +15,10 @@ pub fn join(plan: &SavePlan, pieces: Vec<Piece>) -> (Vec<u8>, Contents) {
         out.text(Field::ViewName, name);
         out.text(Field::ViewValue, value);
     }
+    for (path, text) in &plan.sources {
+        out.text(Field::SourcePath, path);
+        out.text(Field::SourceText, text);
+    }
     out.count(Field::Profiles, pieces.len());
     for (member, piece) in plan.members.iter().zip(pieces) {
         out.text(Field::Name, &member.name);

@@ -54,7 +54,7 @@ impl Container {
     }
 }
 
-type ReadBare<'a> = dyn FnMut(&Head, &mut dyn Read) -> Result<usize> + 'a;
+type ReadBare<'a> = dyn FnMut(&str, &Head, &mut dyn Read) -> Result<usize> + 'a;
 
 /// Calls `read_bare` for each file that is found inside `input`.
 pub fn unpack(name: &str, input: Input, read_bare: &mut ReadBare) -> Vec<Unpacked> {
@@ -146,7 +146,7 @@ impl Unpacker<'_, '_> {
                     .read_zip(reader, &mut |path, file| self.decoded(path, file, &has_ended));
                 archive.finish(reading)
             }
-            None => vec![Unpacked::new(name, (self.read_bare)(&Head::new(&head), reader))],
+            None => vec![Unpacked::new(name, (self.read_bare)(name, &Head::new(&head), reader))],
         })
     }
 

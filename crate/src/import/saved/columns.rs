@@ -86,6 +86,11 @@ impl<'a> Columns<'a> {
         self.rest[field as usize].0.is_empty()
     }
 
+    /// 0 in such a report.
+    pub fn number_if_any(&mut self, field: Field) -> Result<u64> {
+        if self.is_spent(field) { Ok(0) } else { self.weight(field) }
+    }
+
     /// `from`, and a difference that may be negative.
     pub fn moved(&mut self, field: Field, from: u64) -> Result<u64> {
         let zigzag = self.number(field)?;

@@ -28,6 +28,9 @@ fields! {
     ViewName = "report.view_name",
     ViewValue = "report.view_value",
 
+    SourcePath = "source.path",
+    SourceText = "source.text",
+
     Name = "profile.name",
     SideTitle = "profile.side_title",
     IsBase = "profile.is_base",
@@ -50,6 +53,15 @@ fields! {
     Percentiles = "profile.percentiles",
     Body = "profile.body",
     HasStep = "profile.has_step",
+    Items = "profile.items",
+
+    ItemSpelling = "item.spelling",
+    ItemName = "item.name",
+    ItemModule = "item.module",
+    ItemPlace = "item.place",
+    ItemMacro = "item.macro",
+    ItemAbout = "item.about",
+    ItemIsOwn = "item.is_own",
 
     BuildCommand = "build.command",
     BuildCompiler = "build.compiler",
@@ -67,6 +79,10 @@ fields! {
     StepCpu = "step.cpu_us",
     StepPeak = "step.peak_bytes",
     StepReason = "step.reason",
+    StepCollecting = "step.collecting_us",
+    StepMacros = "step.macros",
+    MacroName = "macro.name",
+    MacroBytes = "macro.bytes",
 
     PackageName = "package.name",
     PackageVersion = "package.version",

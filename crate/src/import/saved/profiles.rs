@@ -91,6 +91,18 @@ fn percentiles(columns: &mut Columns) -> Result<Percentiles> {
     Ok(percentiles)
 }
 
+fn item_name(columns: &mut Columns) -> Result<ItemName> {
+    Ok(ItemName {
+        name: columns.string(Field::ItemName)?,
+        module: columns.string(Field::ItemModule)?,
+        place: columns.string(Field::ItemPlace)?,
+        macro_name: columns.string(Field::ItemMacro)?,
+        about: columns.string(Field::ItemAbout)?,
+        is_own: columns.flag(Field::ItemIsOwn)?,
+        alias: String::new(),
+    })
+}
+
 fn profile(columns: &mut Columns, traces: &mut TraceReader) -> Result<Profile> {
     let (origin, mut stacks, mut notices) = (origin(columns)?, stacks(columns)?, Vec::new());
     for _ in 0..columns.number(Field::Notices)? {
@@ -134,6 +146,9 @@ pub fn read(columns: &mut Columns) -> Result<Vec<Rc<Profile>>> {
         };
         let mut first = profile(columns, &mut traces)?;
         first.origin.saved = Some(saved);
+        for _ in 0..columns.number_if_any(Field::Items)? {
+            first.item_names.insert(columns.string(Field::ItemSpelling)?, item_name(columns)?);
+        }
         for _ in 0..columns.up_to(Field::Others, MOST_OTHERS)? {
             first.others.push(Rc::new(profile(columns, &mut traces)?));
         }

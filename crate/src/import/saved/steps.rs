@@ -60,5 +60,11 @@ pub fn step(columns: &mut Columns) -> Result<Option<Box<BuildStep>>> {
         cpu_us: optional(columns, Field::StepCpu)?,
         peak_bytes: optional(columns, Field::StepPeak)?,
         reason: columns.string(Field::StepReason)?,
+        collecting_us: columns.number_if_any(Field::StepCollecting)?,
+        macro_bytes: (0..columns.number_if_any(Field::StepMacros)?)
+            .map(|_| {
+                Ok((columns.string(Field::MacroName)?, columns.up_to(Field::MacroBytes, MOST)?))
+            })
+            .collect::<Result<_>>()?,
     })))
 }

@@ -2,10 +2,11 @@
 
 use crate::compilers::{KeyRole, Phase};
 use crate::error::Result;
-use crate::inputs::{Grouping, Within};
-use crate::profile::{Id, KeyId, NameId, NodeId, function_name};
+use crate::inputs::{Grouping, Query, Within};
+use crate::profile::{KeyId, NodeId};
 use crate::query::filtered_profile::FilteredProfile;
-use crate::query::owners::{Owners, Roles, Tracker};
+use crate::query::owner_rows::{OwnerRows, leftover};
+use crate::query::owners::{OwnerId, Roles, Tracker};
 use crate::query::{by_owner, by_stack};
 
 /// What a node's spans are to a scope.
@@ -45,35 +46,47 @@ fn is_by_owner(within: &Within) -> bool {
 pub struct OwnerScope<'a> {
     tracker: Tracker<'a>,
     within: &'a Within,
-    /// The last owner, and whether it is the wanted one.
-    recent: (NameId, bool),
+    /// By owner: whether its time is the row's. Nothing if it is left over.
+    is_wanted: Vec<Option<bool>>,
 }
 
 impl<'a> OwnerScope<'a> {
     pub fn new(
         filtered: &'a FilteredProfile,
-        within: Option<&'a Within>,
-        owners: &'a mut Owners,
-    ) -> Option<Self> {
-        let within = within.filter(|within| is_by_owner(within))?;
-        let tracker = Tracker::new(filtered, within.grouping, owners);
-        Some(Self { tracker, within, recent: (NameId::NONE, false) })
+        query: &'a Query,
+        rows: &'a mut OwnerRows,
+    ) -> Result<Option<Self>> {
+        let Some(within) = query.within.as_ref().filter(|within| is_by_owner(within)) else {
+            return Ok(None);
+        };
+        rows.prepare(filtered, within.grouping, query.own_only)?;
+        // What is shared out is no step of any one row.
+        let is_wanted = |owner| match rows.row(owner, within.grouping, query.own_only) {
+            Some(name) => Some(name == within.name),
+            None => rows.shares(within.grouping)?.has(owner).then_some(false),
+        };
+        let is_wanted = (0..rows.owners.all.len() as OwnerId).map(is_wanted).collect();
+        Ok(Some(Self {
+            tracker: Tracker::new(filtered, within.grouping, &mut rows.owners),
+            within,
+            is_wanted,
+        }))
     }
 
     /// A span's owner, given its caller's, and whether its self time counts.
     #[inline]
-    pub fn visit(&mut self, node: NodeScope, key: KeyId, above: NameId) -> Result<(NameId, bool)> {
-        let Within { grouping, name: wanted } = self.within;
-        let owner = self.tracker.claim(node.role, key)?.map_or(above, |claim| claim.owner);
-        if owner.is_none() || !node.cause.is_work() {
-            return Ok((owner, by_owner::leftover(*grouping, node.cause) == wanted));
-        }
-        if owner != self.recent.0 {
-            let name = &self.tracker.owners.names[owner];
-            let name =
-                if *grouping == Grouping::Module { function_name::module(name) } else { name };
-            self.recent = (owner, name == wanted);
-        }
-        Ok(self.recent)
+    pub fn visit(
+        &mut self,
+        node: NodeScope,
+        key: KeyId,
+        above: OwnerId,
+    ) -> Result<(OwnerId, bool)> {
+        let owner = self.tracker.claim(node.role, key)?.unwrap_or(above);
+        let known =
+            self.is_wanted.get(owner as usize).copied().flatten().filter(|_| node.cause.is_work());
+        Ok((
+            owner,
+            known.unwrap_or_else(|| leftover(self.within.grouping, node.cause) == self.within.name),
+        ))
     }
 }

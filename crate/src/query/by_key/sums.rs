@@ -3,11 +3,12 @@
 use super::index::{KeyIndex, Unread};
 use super::scope::{OwnerScope, node_scopes};
 use crate::error::Result;
-use crate::inputs::{Grouping, Query, Within};
+use crate::inputs::{Grouping, Query};
 use crate::profile::{CallSum, FrameId, Id, KeyId, NameId, Names, POOLED_KEYS};
 use crate::query::aggregate::Aggregate;
 use crate::query::filtered_profile::FilteredProfile;
-use crate::query::owners::Owners;
+use crate::query::owner_rows::OwnerRows;
+use crate::query::owners::{NOBODY, OwnerId};
 use crate::query::walk::walk;
 use std::sync::Arc;
 
@@ -50,7 +51,7 @@ pub struct KeySums {
 struct Open {
     name: NameId,
     span: Unread,
-    owner: NameId,
+    owner: OwnerId,
     position: u32,
 }
 
@@ -58,15 +59,15 @@ struct Open {
 /// They are whole only if no span is unread.
 fn charge(
     filtered: &FilteredProfile,
-    within: Option<&Within>,
-    owners: &mut Owners,
+    query: &Query,
+    owners: &mut OwnerRows,
     index: &KeyIndex,
 ) -> Result<(Vec<KeySum>, Vec<Unread>)> {
     let first_keyed = 1 + filtered.ruled.stacks.frames.names.len() as u32;
     let mut sums = vec![UNUSED; first_keyed as usize];
     sums.extend(index.rows.iter().map(|&(text, key)| KeySum { text, key, ..UNUSED }));
     let (node_scope, mut scope) =
-        (node_scopes(filtered, within), OwnerScope::new(filtered, within, owners));
+        (node_scopes(filtered, query.within.as_ref()), OwnerScope::new(filtered, query, owners)?);
     let describe = |node| {
         let shown = filtered.shown(node);
         // The name of a frame that is split has its key already.
@@ -76,7 +77,7 @@ fn charge(
         (shown.map_or(NameId::NONE, |frame| frame.name), keyed_frame, is_call, node_scope(node))
     };
     let span = Unread { key: KeyId::NONE, frame: FrameId::NONE, span: 0 };
-    let outside = Open { name: NameId::NONE, span, owner: NameId::NONE, position: 0 };
+    let outside = Open { name: NameId::NONE, span, owner: NOBODY, position: 0 };
     let mut unread = Vec::new();
     walk(filtered, describe, outside, |visit, caller| {
         let (name, frame, is_call, node_scope) = visit.node;
@@ -86,7 +87,7 @@ fn charge(
         };
         let (owner, is_in_scope) = match &mut scope {
             Some(scope) => scope.visit(node_scope, visit.key, caller.owner)?,
-            None => (NameId::NONE, true),
+            None => (NOBODY, true),
         };
         let position = if !(is_in_scope && node_scope.may_count) || name.is_none() {
             0
@@ -116,13 +117,13 @@ impl KeyIndex {
         &mut self,
         filtered: &FilteredProfile,
         query: &Query,
-        owners: &mut Owners,
+        owners: &mut OwnerRows,
     ) -> Result<bool> {
         /// About 20 ms of work in a browser.
         const SPANS: usize = 25_000;
         self.prepare(filtered, query.whole_keys);
         if self.queued.is_empty() {
-            let unread = charge(filtered, None, owners, self)?.1;
+            let unread = charge(filtered, &Query::default(), owners, self)?.1;
             self.queue(unread);
         } else {
             self.read(filtered, SPANS)?;
@@ -135,17 +136,17 @@ impl KeySums {
     pub(crate) fn new(
         filtered: &FilteredProfile,
         query: &Query,
-        owners: &mut Owners,
+        owners: &mut OwnerRows,
         index: &mut KeyIndex,
     ) -> Result<Self> {
         let within = query.within.as_ref();
         index.prepare(filtered, query.whole_keys);
-        let (mut sums, unread) = charge(filtered, within, owners, index)?;
+        let (mut sums, unread) = charge(filtered, query, owners, index)?;
         if !unread.is_empty() {
             drop(sums);
             index.queue(unread);
             index.read(filtered, usize::MAX)?;
-            sums = charge(filtered, within, owners, index)?.0;
+            sums = charge(filtered, query, owners, index)?.0;
         }
         sums[0] = UNUSED;
         sums.retain(|sum| !sum.name.is_none());

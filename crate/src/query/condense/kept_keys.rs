@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::profile::{Id, KeptKeys, KeyId, NameId, POOLED_KEYS};
 use crate::query::by_key::KeyIndex;
 use crate::query::filtered_profile::FilteredProfile;
-use crate::query::owners::{Named, Owners};
+use crate::query::owners::{NOBODY, OwnerId, Owners};
 use foldhash::HashMap;
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ use std::rc::Rc;
 const NAMELESS: KeyId = KeyId(0);
 
 /// The text of a listed key, how a key is read, and what it then names.
-type Meaning = (NameId, KeyRole, Option<Named>);
+type Meaning = (NameId, KeyRole, OwnerId);
 
 pub struct KeyMerger {
     /// By text of the index.
@@ -33,7 +33,7 @@ impl KeyMerger {
             is_listed: index.texts.iter().map(is_listed).collect(),
             kept: vec![(KeyId::NONE, true)],
             by_meaning: HashMap::default(),
-            recent: ((NameId::NONE, KeyRole::None, None), NAMELESS),
+            recent: ((NameId::NONE, KeyRole::None, NOBODY), NAMELESS),
         }
     }
 
@@ -46,35 +46,31 @@ impl KeyMerger {
         self.kept.len()
     }
 
-    /// A new key that stands for this pooled one alone.
-    pub fn keep(&mut self, key: KeyId) -> KeyId {
-        self.kept.push((key, true));
-        KeyId::at(self.kept.len() - 1)
-    }
-
     /// The new key of a span, and the source item or function that its time goes to. `item` is that of its caller.
     #[inline]
     pub fn merge(
         &mut self,
         (filtered, owners): (&FilteredProfile, &mut Owners),
         (key, text, role): (KeyId, NameId, KeyRole),
-        item: NameId,
-    ) -> Result<(KeyId, NameId)> {
+        item: OwnerId,
+    ) -> Result<(KeyId, OwnerId)> {
         let is_listed = self.is_listed(text);
         if role == KeyRole::None && !is_listed {
             return Ok((NAMELESS, item));
         }
         let named = match role {
-            KeyRole::None => None,
-            _ => Some(owners.named(filtered, role, role.names_function(), key)?),
+            KeyRole::None | KeyRole::Expansion => NOBODY,
+            _ => owners.of_key(filtered, role, role.names_function(), key)?,
         };
-        let named = named.filter(|it| !(it.item.is_none() && it.function.is_none()));
-        let adds_nothing =
-            |it: &Named| it.item == item && it.place.is_none() && it.function.is_none();
-        let meaning = match named.filter(|it| !adds_nothing(it)) {
+        let meaning = match named {
             _ if is_listed => (text, role, named),
-            None => return Ok((NAMELESS, item)),
-            named => (NameId::NONE, role, named),
+            // The calls of macros and functions are counted.
+            _ if named == NOBODY
+                || named == item && role != KeyRole::Macro && !role.names_function() =>
+            {
+                return Ok((NAMELESS, item));
+            }
+            _ => (NameId::NONE, role, named),
         };
         if meaning != self.recent.0 {
             let merged = *self.by_meaning.entry(meaning).or_insert_with(|| {
@@ -83,8 +79,7 @@ impl KeyMerger {
             });
             self.recent = (meaning, merged);
         }
-        let owner = |it: Named| if it.item.is_none() { it.function } else { it.item };
-        Ok((self.recent.1, named.map_or(item, owner)))
+        Ok((self.recent.1, if named == NOBODY { item } else { named }))
     }
 
     /// The text of each new key, and whether it is pooled.

@@ -1,16 +1,13 @@
 //! Adds up the spans of a thread that have one stack, and the same keys along it.
 
 use super::kept_keys::KeyMerger;
-use crate::compilers::KeyRole;
 use crate::error::Result;
 use crate::inputs::Grouping;
 use crate::profile::*;
-use crate::query::by_owner::is_hint;
 use crate::query::filtered_profile::FilteredProfile;
 use crate::query::loaded_profile::Cache;
-use crate::query::owners::Roles;
+use crate::query::owners::{NOBODY, Roles};
 use crate::query::walk::walk;
-use crate::sort::SharedSort;
 use foldhash::HashMap;
 
 const NO_SUM: u32 = u32::MAX;
@@ -105,8 +102,6 @@ pub fn sum(
         tree.add(NO_SUM, NodeId::ROOT, KeyId::NONE);
     }
     let (mut long, mut by_text) = (Vec::new(), vec![0u64; key_index.texts.len()]);
-    // By source item: the first of its hints, if that is pooled.
-    let mut hints = HashMap::<NameId, Option<Sum>>::default();
     let (has_keys, mut thread, mut first) = (filtered.profile.keys().is_some(), 0, 0);
     // A build's schedule needs that span however short it is, and so its callers.
     let (stacks, label) = (&filtered.source, filtered.compiler().traits().metadata_label);
@@ -114,18 +109,18 @@ pub fn sum(
     for (node, ..) in stacks.tree.iter().filter(|it| Some(stacks.frames.name(it.2)) == label) {
         stacks.tree.ancestry(node).for_each(|node| is_needed[node.index()] = true);
     }
-    let describe = |node| (node, roles.of(node), is_hint(filtered, node));
-    walk(filtered, describe, (NO_SUM, NameId::NONE), |visit, (parent, item)| {
+    let describe = |node| (node, roles.of(node));
+    walk(filtered, describe, (NO_SUM, NOBODY), |visit, (parent, item)| {
         while visit.position >= first + threads[thread].spans.len() {
             (first, thread) = (first + threads[thread].spans.len(), thread + 1);
         }
-        let ((node, role, is_hint), weight) = (visit.node, visit.weight as u64);
+        let ((node, role), weight) = (visit.node, visit.weight as u64);
         let text =
             if has_keys && !visit.key.is_none() { key_index.text(visit.position) } else { None };
         let (key, item) = match text {
             Some(text) => {
                 by_text[text.index()] += weight;
-                keys.merge((filtered, owners), (visit.key, text, role), item)?
+                keys.merge((filtered, &mut owners.owners), (visit.key, text, role), item)?
             }
             None => (KeyId::NONE, item),
         };
@@ -133,17 +128,13 @@ pub fn sum(
             (visit.position - first, if parent == NO_SUM { thread as u32 } else { parent });
         let from_end = threads[thread].spans.len() - index;
         let is_unfinished = from_end <= threads[thread].unfinished;
-        // The last span tells what a thread was for, and a macro's costliest use is shown.
-        let stands_alone = is_unfinished || from_end == 1 || role == KeyRole::Macro;
+        // The last span tells what a thread was for.
+        let stands_alone = is_unfinished || from_end == 1;
         let at =
             if stands_alone { tree.add(parent, node, key) } else { tree.find(parent, node, key) };
         let sum = &mut tree.sums[at as usize];
-        (sum.rank, sum.duration) = (2 * index as u32 + 1, sum.duration + weight);
+        (sum.rank, sum.duration) = (index as u32, sum.duration + weight);
         sum.calls.add(visit.calls);
-        if is_hint {
-            let hint = Sum { key: visit.key, rank: sum.rank - 1, ..*sum };
-            hints.insert(item, text.filter(|&text| !keys.is_listed(text)).map(|_| hint));
-        }
         summed[thread].unfinished += usize::from(is_unfinished);
         if weight >= least_duration || is_needed[node.index()] {
             long.push((thread, Span { key, ..filtered.span(thread, index) }));
@@ -152,19 +143,6 @@ pub fn sum(
         Ok((at, item))
     })?;
 
-    // A sum of no calls carries the hint's key.
-    let mut hints: Vec<_> =
-        hints.into_iter().filter_map(|(item, hint)| Some((item, hint?))).collect();
-    hints.order_by(|(_, hint)| hint.key.0);
-    for (item, Sum { parent, node, key, rank, .. }) in hints {
-        let (compiler, name) = (filtered.compiler(), &owners.names[item]);
-        if compiler.hinting_item(name) == Some(name)
-            && compiler.read_hint(&filtered.key_text(key)?).is_some()
-        {
-            let at = tree.add(parent, node, keys.keep(key));
-            tree.sums[at as usize].rank = rank;
-        }
-    }
     tree.fill(&mut summed);
     long.into_iter().rev().for_each(|(thread, span)| long_spans[thread].spans.push(span));
     let pooled = (0..).zip(by_text).filter(|&(text, _)| !keys.is_listed(NameId(text)));

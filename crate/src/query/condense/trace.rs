@@ -71,7 +71,7 @@ impl LoadedProfile {
         };
         let range = ranged.map(&mut sum_range).transpose()?;
         let ((texts, is_pooled), local_crate) = self.with_keys(whole, |filtered, cache| {
-            Ok((keys.finish(filtered)?, cache.owners.local_crate(filtered)?.to_owned()))
+            Ok((keys.finish(filtered)?, cache.owners.owners.local_crate(filtered)?.to_owned()))
         })?;
         let listed = if trace.keys.is_some() { listed_keys[..].into() } else { Rc::default() };
         let keys = KeptKeys { are_whole, listed, is_pooled, most_pooled, local_crate };

@@ -60,6 +60,7 @@ impl Run {
             metadata.map_or(duration, |it| (first_event + it - start).clamp(0.0, duration));
         let cpu = step.and_then(|it| it.cpu_us).map(|us| us as f64 * 1e3 - profiler);
         let cpu = cpu.unwrap_or(totals.work as f64 / unit.per_timeline_unit()).max(0.0);
+        let end = end + step.map_or(0.0, |it| it.collecting_us as f64 * 1e3);
         Self { interval: (start, end), task: Task { duration, metadata }, cpu, linker }
     }
 }

@@ -1,3 +1,4 @@
+use crate::inputs::Within;
 use crate::profile::Unit;
 use crate::report::Saving;
 use serde::Serialize;
@@ -17,6 +18,8 @@ pub struct Finding {
     pub advice: String,
     /// Lines to paste.
     pub change: String,
+    /// The row that it is about, if any.
+    pub row: Option<Within>,
 }
 
 pub fn time(ns: f64) -> String {

@@ -2,9 +2,9 @@
 
 use super::finding::{Finding, rough_time};
 use crate::compilers::{Phase, UnitKind};
-use crate::profile::NameId;
-use crate::profile::path::is_relative;
-use crate::query::Figure;
+use crate::inputs::{Grouping, Within};
+use crate::profile::{NameId, counted};
+use crate::query::{Figure, Row};
 use crate::report::{BuildCosts, Report, Saving};
 use crate::sort::SharedSort;
 use crate::views::tables::causes;
@@ -50,39 +50,70 @@ pub fn splitting(costs: &BuildCosts, unit: usize) -> Option<Finding> {
     })
 }
 
-/// `items` is a report by source item.
-pub fn items(costs: &BuildCosts, items: &Report) -> Vec<Finding> {
-    let graph = &costs.graph;
-    let finding = |name: NameId| {
-        let (text, row) = (&items.names[name], items.change.row(name));
-        let (file, crate_name) = (
-            row.place.rsplit_once(".rs:").map(|it| it.0),
-            text.trim_start_matches(['<', '&']).split("::").next(),
-        );
-        // A macro is known by the place of its use, and any other item by its crate.
-        let holds_it = |&unit: &usize| match file {
-            Some(file) => is_relative(file) && file.starts_with(&graph.units[unit].source_folder),
-            None => graph.parts[unit].title.split(' ').next() == crate_name,
-        };
-        let own = graph.all().filter(|&unit| graph.is_own(unit)).filter(holds_it);
-        let unit = own.max_by_key(|&unit| {
-            (graph.units[unit].source_folder.len(), costs.units[unit].cpu as u64)
-        })?;
-        let cpu = row[Figure::SelfWeight] as f64 / items.unit.per_timeline_unit();
-        let wall = costs
-            .saving(&|it| if it == unit { cpu / costs.units[unit].cpu.max(1.0) } else { 0.0 })
-            .wall;
-        let phase = row.causes.first().and_then(|cause| Phase::with_title_or_cause(&cause.0));
-        Some(Finding {
-            name: text.to_owned(),
-            saving: Saving { cpu, wall },
-            place: if file.is_some() { row.place.clone() } else { String::new() },
-            advice: format!("Its time is {}. {}", causes(row), phase.map_or("", Phase::help)),
-            ..Finding::default()
-        })
+fn advice(row: &Row, per_ns: f64) -> String {
+    let (own, induced) = (row[Figure::SelfWeight], row[Figure::Induced]);
+    let phase = row.causes.first().and_then(|cause| Phase::with_title_or_cause(&cause.0));
+    let is_generated = row[Figure::Count] > 0;
+    let help = match phase {
+        _ if induced > own => {
+            "Each generic that it is passed to is compiled anew for it. Pass it to fewer, or behind a `dyn`."
+        }
+        Some(Phase::Expand | Phase::ProcMacros) => phase.map_or("", Phase::help),
+        _ if is_generated => {
+            "That is the code which the macro generates. Use it on less, or write what you need by hand."
+        }
+        Some(Phase::Llvm | Phase::IrGeneration) if row[Figure::Instances] == 1 => {
+            "It is one large function. Move what repeats in it into a function or a table."
+        }
+        _ => phase.map_or("", Phase::help),
     };
-    let mut names: Vec<NameId> =
-        items.listed().filter(|&name| !items.change.row(name).is_aside).collect();
-    names.order_by(|&name| !(items.change.row(name)[Figure::SelfWeight] as u64));
-    names.into_iter().take(MOST_ITEMS).filter_map(finding).collect()
+    let sentences = [
+        (own > 0).then(|| format!("Its time is {}.", causes(row))),
+        (row[Figure::Instances] > 1)
+            .then(|| format!("It is compiled as {}.", counted(row[Figure::Instances], "function"))),
+        (induced > own / 10).then(|| {
+            format!("Other crates’ generics take {} for it.", rough_time(induced as f64 / per_ns))
+        }),
+        Some(row.detail.clone()).filter(|it| !it.is_empty()),
+        Some(help.to_owned()).filter(|it| !it.is_empty()),
+    ];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+}
+
+fn cost(row: &Row) -> i64 {
+    row[Figure::SelfWeight].saturating_add(row[Figure::Induced])
+}
+
+/// `report` is by source item or by macro. A macro is left to its use, if one has most of its cost.
+pub fn items(costs: &BuildCosts, report: &Report, by_item: &Report) -> Vec<Finding> {
+    let (grouping, per_ns) = (report.query.grouping, report.unit.per_timeline_unit());
+    let finding = |name: NameId| {
+        let (text, row) = (&report.names[name], report.change.row(name));
+        let (cpu, unit) = (cost(row) as f64 / per_ns, row.heaviest_part.1);
+        let share = |it: usize| if it == unit { cpu / costs.units[it].cpu.max(1.0) } else { 0.0 };
+        let uses = if grouping == Grouping::Macro {
+            format!(", used {} times", row[Figure::Count])
+        } else {
+            String::new()
+        };
+        Finding {
+            name: format!("{text}{uses}"),
+            saving: Saving { cpu, wall: costs.saving(&share).wall },
+            place: row.place.clone(),
+            advice: advice(row, per_ns),
+            row: Some(Within { grouping, name: text.to_owned() }),
+            ..Finding::default()
+        }
+    };
+    let is_one_use =
+        |row: &Row| {
+            by_item.change.sums.rows.iter().any(|it| {
+                it.place == row.place && it[Figure::Count] > 0 && cost(it) > cost(row) / 2
+            })
+        };
+    let mut names = Vec::from_iter(report.listed().filter(|&name| report.change.row(name).is_own));
+    names.order_by(|&name| !(cost(report.change.row(name)) as u64));
+    names.truncate(MOST_ITEMS);
+    names.retain(|&name| grouping == Grouping::Item || !is_one_use(report.change.row(name)));
+    names.into_iter().map(finding).collect()
 }

@@ -38,7 +38,7 @@ fn candidates(
     crates: &Report,
     costs: &BuildCosts,
     path: &[(usize, f64)],
-    items: Option<&Report>,
+    code: &[&Report],
 ) -> Vec<Finding> {
     let (graph, build) = (&costs.graph, crates.inputs.change.build());
     let mut all = dependencies::duplicates(costs);
@@ -60,7 +60,7 @@ fn candidates(
     all.extend(path.iter().filter_map(|it| own_code::splitting(costs, it.0)));
     all.extend(settings::debug_information(costs));
     all.extend(build.and_then(|build| settings::linker(costs, build)));
-    all.extend(items.into_iter().flat_map(|items| own_code::items(costs, items)));
+    all.extend(code.iter().flat_map(|report| own_code::items(costs, report, code[0])));
     all
 }
 
@@ -180,15 +180,16 @@ pub fn critical_path(crates: &Report) -> Vec<Fact> {
     steps(&costs, &costs.critical_path())
 }
 
-/// Of the change, from unfiltered reports by crate and, if there are keys, by source item.
-pub fn build_overview(crates: &Report, items: Option<&Report>) -> BuildOverview {
+/// Of the change, from unfiltered reports by crate and, if there are keys, by source item and by macro.
+pub fn build_overview(crates: &Report, code: &[&Report]) -> BuildOverview {
     let costs = BuildCosts::new(crates);
     let path = costs.critical_path();
-    let findings = ranked(candidates(crates, &costs, &path, items), costs.total);
+    let findings = ranked(candidates(crates, &costs, &path, code), costs.total);
     let remarks = [
         findings.is_empty().then(|| "Nothing stands out: no one change would save 2% of the build.".to_owned()),
         (findings.len() > 1).then(|| "The savings are estimates, and overlap.".to_owned()),
-        Some(unexplained(crates, items)),
+        crates.query.own_only.then(|| "These figures are of the workspace’s own crates alone.".to_owned()),
+        Some(unexplained(crates, code.first().copied())),
         (crates.inputs.change.build().is_none() && crates.inputs.change.has_graph()).then(|| {
             "`cargo selftime` also records CPU time, build scripts, features and how much you use each dependency.".to_owned()
         }),

@@ -28,10 +28,19 @@ pub struct TableBuilder<'a> {
 
 /// `trait solving 99%, type check 1%`
 pub fn causes(row: &Row) -> String {
+    largest(&row.causes, row)
+}
+
+/// `shop::Order 31%, shop::User 12%`
+pub fn made_for(row: &Row) -> String {
+    largest(&row.made_for, row)
+}
+
+fn largest(weights: &[(String, i64)], row: &Row) -> String {
     let shares =
-        row.causes.iter().map(|(cause, weight)| (cause, share(*weight, row[Figure::SelfWeight])));
+        weights.iter().map(|(name, weight)| (name, share(*weight, row[Figure::SelfWeight])));
     let large = shares.take(3).filter(|(_, share)| *share >= 0.5);
-    large.map(|(cause, share)| format!("{cause} {share:.0}%")).collect::<Vec<_>>().join(", ")
+    large.map(|(name, share)| format!("{name} {share:.0}%")).collect::<Vec<_>>().join(", ")
 }
 
 /// What stands in place of a percentage, if the sides have no two figures to compare.

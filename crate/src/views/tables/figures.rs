@@ -1,6 +1,6 @@
 //! Which figures the summary and latency tables show, for each grouping and kind of profile.
 
-use super::builder::{Detail, TableBuilder, causes, table_builder};
+use super::builder::{Detail, TableBuilder, causes, made_for, table_builder};
 use super::table::Table;
 use crate::inputs::Grouping;
 use crate::query::Figure;
@@ -54,7 +54,7 @@ pub fn summary(report: &Report) -> Table {
         }
     }
     let count = match grouping {
-        Grouping::Macro => Some(("Uses", "How often the macro was expanded.")),
+        Grouping::Macro => Some(("Uses", "How often the macro is used.")),
         Grouping::Key => Some(("Count", "How often it ran with this key.")),
         Grouping::Name if has_queries => {
             Some(("Item count", "How often the query or activity ran. Cache hits are not in this."))
@@ -119,16 +119,28 @@ pub fn summary(report: &Report) -> Table {
         }
         _ => {}
     }
+    let is_of_code = traits.compiler().keys_name_items
+        && grouping.needs_keys(traits.compiler())
+        && grouping != Grouping::Key;
+    if is_of_code {
+        builder.code_figures();
+    }
     if report.query.latency.is_some() {
         builder.percentiles(&[Figure::Median, Figure::P99, Figure::Max], Detail::Change);
     }
     builder.verdicts();
-    if matches!(grouping, Grouping::Item | Grouping::Phase | Grouping::Crate | Grouping::Dependency)
-        || grouping == Grouping::Module && !is_of_frames
+    if matches!(
+        grouping,
+        Grouping::Item | Grouping::Macro | Grouping::Phase | Grouping::Crate | Grouping::Dependency
+    ) || grouping == Grouping::Module && !is_of_frames
     {
         builder.text("causes", "Mostly", "What the self time consists of.", causes);
     }
     builder.place();
+    if is_of_code && matches!(grouping, Grouping::Item | Grouping::Generic) {
+        let help = "For another crate’s generic: your types and functions that its costliest instances are for.";
+        builder.text("for", "For", help, made_for);
+    }
     if grouping.is_of_parts() && report.inputs.change.has_graph() {
         let help = "Why it is in the build, with what, and with which features.";
         builder.text("about", "About", help, |row| row.detail.clone());
@@ -196,6 +208,20 @@ impl TableBuilder<'_> {
         }
     }
 
+    fn code_figures(&mut self) {
+        let grouping = self.report.query.grouping;
+        let help = "The part of the self figure that is its share of a codegen unit, or of expanding macros.";
+        self.figure("estimated", "Estimated", help, Figure::Estimated, Detail::Change);
+        if matches!(grouping, Grouping::Item | Grouping::Macro) {
+            let help = "Other crates’ generics that were instantiated for it. That time is in their own rows.";
+            self.figure("induced", "In generics", help, Figure::Induced, Detail::Change);
+        }
+        if grouping == Grouping::Item {
+            let help = "How many functions LLVM emitted for it, with all instances and closures.";
+            self.figure("functions", "Functions", help, Figure::Instances, Detail::Change);
+        }
+    }
+
     fn place(&mut self) {
         let (title, help) = match (self.report.query.grouping, self.report.traits()) {
             (Grouping::Name, traits) if traits.has_modules => {
@@ -204,8 +230,14 @@ impl TableBuilder<'_> {
             (Grouping::Name, traits) if traits.has_lines => {
                 ("Source", "Where the function is defined.")
             }
-            (Grouping::Item | Grouping::Macro, _) => {
-                ("Where", "A macro’s costliest use, or which impl a method is probably in.")
+            (Grouping::Item, _) => {
+                ("Where", "Where it is written, or the macro that made it is used.")
+            }
+            (Grouping::Macro, _) => ("Where", "The macro’s costliest use."),
+            (Grouping::Function | Grouping::Generic, traits)
+                if traits.compiler().keys_name_items =>
+            {
+                ("Where", "Where its source item is written.")
             }
             (Grouping::Dependency, _) => ("Where", "Where your workspace declares it."),
             _ => return,

@@ -6,6 +6,7 @@ import { actions, start } from "./actions.ts";
 import { criticalPath, gate, recording } from "./cargo.ts";
 import { commands } from "./commands.ts";
 import { frames } from "./frames.ts";
+import { coverage, lines } from "./lines.ts";
 import { loads } from "./loads.ts";
 import { saved } from "./saved.ts";
 import { endurance, scale } from "./scale.ts";
@@ -20,6 +21,8 @@ const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = 
   recording: (_, wanted) => recording(wanted),
   path: (_, wanted) => criticalPath(wanted),
   gate,
+  lines: (_, wanted) => lines(wanted),
+  coverage,
   scale,
   endurance,
 };

@@ -28,7 +28,7 @@ pub const WHOLE_FILE_BYTES: u64 = 3 << 29;
 
 pub const SOURCE_BYTES: u64 = 32 * MIB as u64;
 /// The tokens of one expression or type in Rust source. Each bracket or prefix around a place counts as 32.
-pub const SOURCE_NESTING: usize = 4000;
+pub const SOURCE_NESTING: usize = 3000;
 
 pub const RULES: usize = 1000;
 pub const REGEXES: usize = 256;

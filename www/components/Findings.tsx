@@ -28,7 +28,16 @@ export function Findings({ plan, loaded }: { plan: Plan; loaded: Loaded<BuildOve
       <ol class="findings">
         {value?.findings.map(({ name, saves, place, advice, change, row }) => (
           <li key={name}>
-            <strong>{row ? <button type="button" class="link" onClick={() => showRow(row)}>{name}</button> : name}</strong> <span class="muted">{place}</span>
+            <strong>
+              {row ? (
+                <button type="button" class="link" onClick={() => showRow(row)}>
+                  {name}
+                </button>
+              ) : (
+                name
+              )}
+            </strong>{" "}
+            <span class="muted">{place}</span>
             <p>Saves about {saves}.</p>
             <p>
               <Prose text={advice} />

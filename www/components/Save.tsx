@@ -59,7 +59,9 @@ function SaveDialog({ plan, onClose }: { plan: Plan; onClose: () => void }): VNo
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const withSource = useSignal(false);
   // Back and a dropped file reach the page behind the dialog.
-  const { value, error, isPending } = useAsync([plan.sides.key, view.value, withSource.value], () => reportOfView(withSource.value));
+  const { value, error, isPending } = useAsync([plan.sides.key, view.value, withSource.value], () =>
+    reportOfView(withSource.value),
+  );
   const close = (): void => dialog.current?.close();
   const report = isPending ? undefined : value;
   return (
@@ -80,7 +82,11 @@ function SaveDialog({ plan, onClose }: { plan: Plan; onClose: () => void }): VNo
       {report && <Facts class="contents" facts={report.contents.facts} />}
       {value?.hasSourcesAtHand && (
         <p>
-          <Toggle checked={withSource.value} title="Whoever has the report can then read the code" onChange={(on) => (withSource.value = on)}>
+          <Toggle
+            checked={withSource.value}
+            title="Whoever has the report can then read the code"
+            onChange={(on) => (withSource.value = on)}
+          >
             Include the source files
           </Toggle>
         </p>

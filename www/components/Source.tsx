@@ -15,7 +15,10 @@ function EditorChoice({ file }: { file: string }): VNode {
     <div class="editor-choice">
       <label class="field">
         Editor
-        <select value={name} onChange={(event) => chooseEditor({ name: event.currentTarget.value })}>
+        <select
+          value={name}
+          onChange={(event) => chooseEditor({ name: event.currentTarget.value })}
+        >
           {Object.keys(EDITORS).map((name) => (
             <option key={name}>{name}</option>
           ))}
@@ -28,7 +31,7 @@ function EditorChoice({ file }: { file: string }): VNode {
           name="folder"
           value={folder}
           placeholder={file.startsWith("~") ? "/home/me" : "/home/me/project"}
-          onInput={(event) => chooseEditor({ folder: event.currentTarget.value.trim() })}
+          onInput={(event) => chooseEditor({ folder: event.currentTarget.value })}
         />
       </label>
     </div>
@@ -57,7 +60,12 @@ function Heading({ file, line }: { file: string; line: number }): VNode {
 function Amount({ cost }: { cost: Cost }): VNode {
   const tone = !isDiff.value || cost.bar === 0 ? "" : cost.bar > 0 ? "more" : "less";
   return (
-    <button type="button" class={`amount ${tone}`} title={cost.name} onClick={() => step(selection(cost.name))}>
+    <button
+      type="button"
+      class={`amount ${tone}`}
+      title={cost.name}
+      onClick={() => step(selection(cost.name))}
+    >
       <span class="fill" style={{ width: `${Math.abs(cost.bar) * 100}%` }} />
       <span>{cost.amount}</span>
     </button>
@@ -69,7 +77,8 @@ function useScrollToCurrent(source: SourceView): { current: HTMLDivElement | nul
   const list = useRef<HTMLDivElement | null>(null);
   useLayoutEffect(() => {
     const current = list.current?.querySelector<HTMLElement>(".current");
-    if (list.current && current) list.current.scrollTop = current.offsetTop - 3 * current.offsetHeight;
+    if (list.current && current)
+      list.current.scrollTop = current.offsetTop - 3 * current.offsetHeight;
   }, [source]);
   return list;
 }
@@ -110,12 +119,20 @@ function Items({ source, name }: { source: SourceView; name: string }): VNode {
 }
 
 export function Source({ report, name }: { report: Report; name: string }): VNode | null {
-  const { value: source, error, isPending } = useAsync([report.id, name, listing.value?.companions], () => sourceOf(report, name));
+  const {
+    value: source,
+    error,
+    isPending,
+  } = useAsync([report.id, name, listing.value?.companions], () => sourceOf(report, name));
   if (!source) return error ? <Failure text={error} /> : isPending ? <div aria-busy /> : null;
   return (
-    <section class="source" aria-busy={isPending}>
+    <section class="source-view" aria-busy={isPending}>
       <Heading file={source.file} line={source.line} />
-      {source.lines.length > 0 ? <Code source={source} /> : <p class="muted">Drop the source folder to see the code.</p>}
+      {source.lines.length > 0 ? (
+        <Code source={source} />
+      ) : (
+        <p class="muted">Drop the source folder to see the code.</p>
+      )}
       {source.items.length > 1 && (
         <>
           <h3>In this file</h3>

@@ -23,8 +23,9 @@ function columnWidth(heading: Heading, isSmall: boolean): [px: number, share: nu
   const { id, title } = heading;
   // A small table never scrolls sideways, which would cut its figures.
   if (id === "name") return [isSmall ? 0 : 250, 1];
-  if (id === "causes") return [220, 0.7];
-  if (id === "place") return [130, 0.4];
+  if (id === "causes") return [190, 0.6];
+  if (id === "place") return [180, 0.5];
+  if (id === "for") return [150, 0.5];
   const isNarrow = id.endsWith("percent") || id === "count";
   return [Math.max(isNarrow ? 76 : title.startsWith("Δ") ? 96 : 84, headingPx(heading)), 0];
 }

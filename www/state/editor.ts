@@ -34,14 +34,16 @@ export const editor = signal<Editor>({
 
 export function chooseEditor(changes: Partial<Editor>): void {
   editor.value = { ...editor.peek(), ...changes };
-  withStorage((storage) => void storage.setItem(STORED, `${new URLSearchParams({ ...editor.peek() })}`));
+  withStorage(
+    (storage) => void storage.setItem(STORED, `${new URLSearchParams({ ...editor.peek() })}`),
+  );
 }
 
 const isWhole = (path: string): boolean => /^([A-Za-z]:)?[/\\]/.test(path);
 
 /** Nothing while the file's whole path is not known. */
 export function editorLink(file: string, line: number): string | undefined {
-  const { name, folder } = editor.value;
+  const [name, folder] = [editor.value.name, editor.value.folder.trim()];
   const path = isWhole(file) ? file : `${folder}/${file.replace(/^~\//, "")}`;
   // A report must not send the editor to another machine's share.
   if (!isWhole(path) || (!folder && !isWhole(file)) || /^[/\\]{2}/.test(file)) return undefined;

@@ -18,6 +18,8 @@ struct OwnerSum {
     estimated: i64,
     /// A kept span has named it.
     is_named: bool,
+    /// And one of those is a query on the crate's own items.
+    is_defined_here: bool,
     /// How often a macro was expanded, and how many functions were emitted.
     expansions: i64,
     emitted: i64,
@@ -63,6 +65,7 @@ fn measure(
         sum.weights[cause as usize] += visit.weight;
         if claim.is_some() {
             sum.is_named = true;
+            sum.is_defined_here |= role == KeyRole::LocalItem;
             sum.expansions += if role == KeyRole::Macro { visit.calls.count.into() } else { 0 };
             sum.emitted += if is_emission { visit.calls.count.into() } else { 0 };
         }
@@ -92,7 +95,6 @@ struct Rows<'a> {
     rows: &'a OwnerRows,
     query: &'a Query,
     has_causes: bool,
-    local_crate: String,
     /// By row: the weight of each place, and of each item that it was instantiated for.
     places: HashMap<(&'a str, &'a str), i64>,
     made_for: HashMap<&'a str, HashMap<&'a str, i64>>,
@@ -162,8 +164,7 @@ impl<'a> Rows<'a> {
             self.builder.sums.aliases.push((item.alias.clone(), name.to_owned()));
         }
         // What a macro has generated may be instantiated in other crates too.
-        let is_used_here =
-            sum.expansions > 0 || item.module.split("::").next() == Some(&self.local_crate);
+        let is_used_here = sum.expansions > 0 || sum.is_defined_here;
         if !item.macro_name.is_empty() && !is_by_function(*grouping) && is_used_here {
             *self.uses.entry((name, &item.name)).or_default() += sum.expansions;
         }
@@ -222,13 +223,11 @@ pub fn aggregate(
     rows: &mut OwnerRows,
 ) -> Result<Aggregate> {
     rows.prepare(filtered, query.grouping, query.own_only)?;
-    let local_crate = rows.owners.local_crate(filtered)?.to_owned();
     let mut sums = measure(filtered, query.grouping, rows)?;
     share_out(&mut sums, query.grouping, rows);
     let (places, made_for, instances, uses) = Default::default();
     let (builder, has_causes) = (filtered.builder(), filtered.phases().is_some());
-    let mut all =
-        Rows { builder, rows, query, has_causes, local_crate, places, made_for, instances, uses };
+    let mut all = Rows { builder, rows, query, has_causes, places, made_for, instances, uses };
     for (owner, sum) in (0..).zip(&sums) {
         all.add(owner, sum);
         all.add_induced(owner, sum);

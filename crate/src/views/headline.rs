@@ -57,7 +57,11 @@ pub fn keyless_remark(report: &Report) -> Option<String> {
         counted(titles.len(), compiler.part),
         some_names(titles.iter().copied()),
         both_sides(report, weight)?,
-        compiler.key_advice
+        if report.inputs.change.build().is_some() {
+            "`cargo selftime --deep CRATE` records those of a dependency."
+        } else {
+            compiler.key_advice
+        }
     );
     (!titles.is_empty()).then(|| remark.trim_end().to_owned())
 }

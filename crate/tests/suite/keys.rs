@@ -22,7 +22,7 @@ fn the_planted_culprits_come_out_on_top() {
         ("shop::ledger::reconcile", 281.7, "borrow check"),
         ("shop_macros::price_list!", 250.1, "proc macro"),
         ("shop::tax::TAX_SEED", 243.2, "const evaluation"),
-        ("shop::stock::{impl#3}::restock", 166.7, "const evaluation"),
+        ("shop::stock::Inventory::restock", 166.7, "const evaluation"),
         ("shop::report::render_row", 156.4, "LLVM"),
     ];
     let items = shop("item");

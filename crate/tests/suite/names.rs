@@ -203,27 +203,36 @@ fn the_new_solvers_proofs_are_not_blamed_on_long_functions() {
 
 /// A label takes its caller's phase, so one that has no such caller has to be in `labels.txt`.
 #[test]
-fn no_label_is_other_unless_the_table_says_so() {
+fn no_label_is_other_unless_the_table_knows_it() {
     let table = include_str!("../../src/compilers/rustc/labels.txt");
-    let others = Vec::from_iter(
-        table.lines().filter_map(|it| it.split_once(" | Other |")).flat_map(|it| it.0.split(' ')),
+    let known = Vec::from_iter(
+        table.lines().filter_map(|it| it.split_once(" |")).flat_map(|it| it.0.split(' ')),
     );
+    let is_known = |label: &str| {
+        known.iter().any(|it| *it == label || it.ends_with('_') && label.starts_with(it))
+    };
     for toolchain in all_compilers() {
         let (project, _) = annotated(toolchain.clone());
         project.record(&[]).ok();
-        let stacks = run(&["fold", &project.report()]).ok();
         let phases = run(&["fold", &project.report(), "--by", "phase"]).ok();
         let in_other = Vec::from_iter(
-            phases.lines().filter_map(|it| it.strip_prefix("Other;")?.split(' ').next()),
+            phases.lines().filter_map(|it| it.strip_prefix("rustc;Other;")?.split(' ').next()),
         );
-        let outermost =
-            stacks.lines().filter_map(|it| it.strip_prefix("rustc;")?.split([';', ' ']).next());
-        let mut unknown =
-            Vec::from_iter(outermost.filter(|it| in_other.contains(it) && !others.contains(it)));
-        unknown.dedup();
+        let unknown = Vec::from_iter(in_other.iter().filter(|it| !is_known(it)));
         assert!(
             !in_other.is_empty() && unknown.is_empty(),
             "{toolchain:?} has these labels: {unknown:?}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn without_source_two_methods_of_one_name_have_a_row_each() {
+    let items = own_items(&shared("samples/rustc/courier.mm_profdata.gz"), &[]);
+    for name in ["courier::Van::load", "<courier::Bike as core::fmt::Display>::fmt"] {
+        let causes = items.row(name)["causes"].to_string();
+        assert!(causes.contains("LLVM") && causes.contains(','), "{causes}");
+    }
+    assert!(!items.names().concat().contains("{impl"), "{:?}", items.names());
 }

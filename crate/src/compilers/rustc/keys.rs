@@ -127,6 +127,12 @@ pub fn goal(key: &str) -> Option<(&str, &str)> {
     predicate(question(key).unwrap_or(key))
 }
 
+/// The type of `ImpliedOutlivesBounds { ty: T }`.
+pub fn assumed_type(key: &str) -> Option<&str> {
+    let written = question(key)?.strip_prefix("ImpliedOutlivesBounds { ty: ")?;
+    Some(written[..value_length(written)].trim_end())
+}
+
 fn predicate(asked: &str) -> Option<(&str, &str)> {
     split_qualified(
         ["TraitPredicate(<", "TraitClause(<"].iter().find_map(|it| asked.strip_prefix(it))?,

@@ -13,6 +13,7 @@ const MODIFIERS: [&str; 4] = ["mut", "const", "move", "raw"];
 /// A bound on the depth of the syntax tree, within one statement or list item.
 #[derive(Default)]
 struct Depth {
+    /// Those that are a link of a chain by themselves count twice.
     tokens: usize,
     levels: usize,
     /// Neither generic arguments nor a closure's parameters end at a comma.
@@ -41,6 +42,7 @@ impl Depth {
                 (_, ';') | ('=', '>') => *self = Self::default(),
                 (_, ',') if self.angles == 0 && !self.is_in_parameters => *self = Self::default(),
                 ('-', '>') | ('.', '.') | (_, '=' | '@') => self.levels += 1,
+                (_, '?') => self.tokens += 1,
                 (_, '<') => self.angles += 1,
                 (_, '>') => self.angles = self.angles.saturating_sub(1),
                 (_, '|') if self.is_in_parameters || !self.follows_operand => {
@@ -91,7 +93,7 @@ fn is_too_deep(tokens: TokenStream) -> bool {
                     continue;
                 }
                 TokenTree::Group(it) => {
-                    (depth.tokens, depth.follows_operand) = (depth.tokens + 1, true);
+                    (depth.tokens, depth.follows_operand) = (depth.tokens + 2, true);
                     pending.push((it.stream(), outer + depth.total() + LEVEL));
                 }
                 _ if !operator.is_empty() => depth.add_operators(&std::mem::take(&mut operator)),

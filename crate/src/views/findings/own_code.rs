@@ -3,11 +3,11 @@
 use super::finding::{Finding, rough_time};
 use crate::compilers::{Phase, UnitKind};
 use crate::inputs::{Grouping, Within};
-use crate::profile::{NameId, counted};
+use crate::profile::NameId;
 use crate::query::{Figure, Row};
 use crate::report::{BuildCosts, Report, Saving};
 use crate::sort::SharedSort;
-use crate::views::tables::causes;
+use crate::views::tables::{about_code, causes};
 
 /// No more items than this can each be 2% of a build.
 const MOST_ITEMS: usize = 50;
@@ -50,7 +50,7 @@ pub fn splitting(costs: &BuildCosts, unit: usize) -> Option<Finding> {
     })
 }
 
-fn advice(row: &Row, per_ns: f64) -> String {
+fn advice(report: &Report, row: &Row) -> String {
     let (own, induced) = (row[Figure::SelfWeight], row[Figure::Induced]);
     let phase = row.causes.first().and_then(|cause| Phase::with_title_or_cause(&cause.0));
     let is_generated = row[Figure::Count] > 0;
@@ -67,17 +67,9 @@ fn advice(row: &Row, per_ns: f64) -> String {
         }
         _ => phase.map_or("", Phase::help),
     };
-    let sentences = [
-        (own > 0).then(|| format!("Its time is {}.", causes(row))),
-        (row[Figure::Instances] > 1)
-            .then(|| format!("It is compiled as {}.", counted(row[Figure::Instances], "function"))),
-        (induced > own / 10).then(|| {
-            format!("Other crates’ generics take {} for it.", rough_time(induced as f64 / per_ns))
-        }),
-        Some(row.detail.clone()).filter(|it| !it.is_empty()),
-        Some(help.to_owned()).filter(|it| !it.is_empty()),
-    ];
-    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+    let time = if own > 0 { format!("Its time is {}.", causes(row)) } else { String::new() };
+    Vec::from_iter([&*time, &about_code(report, row), help].into_iter().filter(|it| !it.is_empty()))
+        .join(" ")
 }
 
 fn cost(row: &Row) -> i64 {
@@ -100,17 +92,20 @@ pub fn items(costs: &BuildCosts, report: &Report, by_item: &Report) -> Vec<Findi
             name: format!("{text}{uses}"),
             saving: Saving { cpu, wall: costs.saving(&share).wall },
             place: row.place.clone(),
-            advice: advice(row, per_ns),
+            advice: advice(report, row),
             row: Some(Within { grouping, name: text.to_owned() }),
             ..Finding::default()
         }
     };
-    let is_one_use =
-        |row: &Row| {
-            by_item.change.sums.rows.iter().any(|it| {
-                it.place == row.place && it[Figure::Count] > 0 && cost(it) > cost(row) / 2
-            })
-        };
+    let is_one_use = |row: &Row| {
+        row[Figure::Count] < 2
+            || by_item
+                .change
+                .sums
+                .rows
+                .iter()
+                .any(|it| it.place == row.place && cost(it) > cost(row) / 2)
+    };
     let mut names = Vec::from_iter(report.listed().filter(|&name| report.change.row(name).is_own));
     names.order_by(|&name| !(cost(report.change.row(name)) as u64));
     names.truncate(MOST_ITEMS);

@@ -4,7 +4,7 @@ use super::cell::{Cell, percent_change, share};
 use super::table::{Column, Table};
 use crate::compilers::Phase;
 use crate::inputs::{Grouping, Role};
-use crate::profile::{NameId, capitalised};
+use crate::profile::{NameId, capitalised, counted};
 use crate::query::{Figure, Row};
 use crate::report::{Report, SideSums};
 
@@ -43,6 +43,26 @@ fn largest(weights: &[(String, i64)], row: &Row) -> String {
     large.map(|(name, share)| format!("{name} {share:.0}%")).collect::<Vec<_>>().join(", ")
 }
 
+/// What the columns of a row of code leave out.
+pub fn about_code(report: &Report, row: &Row) -> String {
+    let (functions, induced) = (row[Figure::Instances], row[Figure::Induced]);
+    let sentences = [
+        (functions > 1 && report.query.grouping == Grouping::Item)
+            .then(|| format!("It is compiled as {}.", counted(functions, "function"))),
+        (induced > row[Figure::SelfWeight] / 10).then(|| {
+            format!(
+                "Other crates’ generics take another {} for it.",
+                report.unit.format_named(induced)
+            )
+        }),
+        Some(made_for(row))
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("Its instances are for {it}.")),
+        Some(row.detail.clone()).filter(|it| !it.is_empty()),
+    ];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+}
+
 /// What stands in place of a percentage, if the sides have no two figures to compare.
 fn status(report: &Report, name: NameId, figure: Figure) -> Option<Cell> {
     match report.only_side(name) {
@@ -66,6 +86,9 @@ pub fn table_builder(report: &Report, names: Vec<NameId>) -> TableBuilder<'_> {
             Phase::with_title_or_cause(title).map_or("", Phase::help).to_owned()
         }
         (Grouping::Name, label) => compiler.describe(label).to_owned(),
+        (Grouping::Item | Grouping::Macro | Grouping::Generic, _) => {
+            about_code(report, report.row(name))
+        }
         _ => report.row(name).detail.clone(),
     };
     let rows = names

@@ -214,11 +214,13 @@ impl TableBuilder<'_> {
         self.figure("estimated", "Estimated", help, Figure::Estimated, Detail::Change);
         if matches!(grouping, Grouping::Item | Grouping::Macro) {
             let help = "Other crates’ generics that were instantiated for it. That time is in their own rows.";
-            self.figure("induced", "In generics", help, Figure::Induced, Detail::Change);
+            self.figure("induced", "In generics", help, Figure::Induced, Detail::Change)
+                .is_for_programs = true;
         }
         if grouping == Grouping::Item {
             let help = "How many functions LLVM emitted for it, with all instances and closures.";
-            self.figure("functions", "Functions", help, Figure::Instances, Detail::Change);
+            self.figure("functions", "Functions", help, Figure::Instances, Detail::Change)
+                .is_for_programs = true;
         }
     }
 

@@ -3,13 +3,13 @@
 use crate::compilers::rustc::method::last_segment;
 use crate::compilers::rustc::{items, keys};
 use crate::error::Result;
-use crate::profile::{FrameKind, Id, KeyId, NodeId, Profile, Span, function_name};
+use crate::profile::{FrameKind, Id, KeyId, KeyText, NodeId, Profile, Span, function_name};
 use foldhash::HashMap;
 
 /// These run once for each of the crate's definitions, in the order of the source after expansion.
 const LISTING_LABELS: [&str; 3] = ["opt_hir_owner_nodes", "hir_owner", "check_well_formed"];
-/// An impl's own goal comes before the others, unless it was cached.
-const GOALS_READ: usize = 3;
+/// The key that tells an impl's type is among the first, unless it was cached.
+const GOALS_READ: usize = 4;
 pub const ROOT: usize = 0;
 
 #[derive(Default)]
@@ -107,13 +107,51 @@ impl Definitions {
         std::iter::successors(Some(id), |&it| Some(self[it].parent)).take_while(|&it| it != ROOT)
     }
 
-    /// Of an impl: the type in the goal `<Type as Trait>` of its own trait, if it is one of the crate's.
-    fn own_subject(&self, id: usize, goal: &str, local_crate: &str) -> Option<String> {
-        let (subject, bound) = keys::goal(goal)?;
-        let of_trait = self[id].of_trait.as_deref()?;
-        let path = format!("{local_crate}::{}", function_name::generic(subject));
-        let is_own_goal = last_segment(&function_name::generic(bound)) == last_segment(of_trait);
-        (is_own_goal && self.listed(&path).is_some()).then_some(path)
+    /// The impl that it is, or is a member of.
+    fn impl_around(&self, id: usize) -> Option<usize> {
+        self.ancestry(id).take(2).find(|&it| self[it].is_impl())
+    }
+
+    /// What a key that came up in checking an impl, or one of its members, says that its type is.
+    fn subject_in(&self, checked: usize, key: &str) -> Option<(usize, String)> {
+        let id = self.impl_around(checked)?;
+        let goal = keys::goal(key).map(|(subject, bound)| (subject, function_name::generic(bound)));
+        let subject = match (self[id].of_trait.as_deref()?, goal) {
+            // All that an inherent impl may assume is that its type is sound.
+            ("", None) if id == checked => keys::assumed_type(key)?,
+            ("", Some((receiver, bound))) if id != checked && bound.ends_with("Receiver") => {
+                receiver.rsplit(['&', ' ']).next().filter(|_| !receiver.contains('<'))?
+            }
+            (of_trait, Some((subject, bound)))
+                if id == checked && last_segment(&bound) == last_segment(of_trait) =>
+            {
+                subject
+            }
+            _ => return None,
+        };
+        Some((id, function_name::generic(subject)))
+    }
+
+    /// `checks` are definitions, each with the keys that came up in checking it. Only the crate's own types are taken.
+    fn read_subjects(
+        &mut self,
+        checks: Vec<(usize, Vec<KeyId>)>,
+        texts: &dyn KeyText,
+        local_crate: &str,
+    ) -> Result<()> {
+        for (checked, keys) in checks {
+            for key in keys.into_iter().take(GOALS_READ) {
+                if self.impl_around(checked).is_none_or(|it| self[it].subject.is_some()) {
+                    break;
+                }
+                let Some((id, subject)) = self.subject_in(checked, &texts.text(key)?) else {
+                    continue;
+                };
+                let path = format!("{local_crate}::{subject}");
+                self.all[id].subject = self.listed(&path).map(|_| path);
+            }
+        }
+        Ok(())
     }
 
     pub fn read(profile: &Profile, local_crate: &str) -> Result<Self> {
@@ -127,7 +165,7 @@ impl Definitions {
             match (stacks.name(node), caller) {
                 _ if stacks.frame(node).kind != FrameKind::Query => "",
                 ("orphan_check_impl", "coherent_trait") => "impl",
-                ("evaluate_obligation", "check_well_formed") => "goal",
+                ("evaluate_obligation" | "implied_outlives_bounds", "check_well_formed") => "goal",
                 (label, _) if label == "coherent_trait" || LISTING_LABELS.contains(&label) => label,
                 _ => "",
             }
@@ -156,21 +194,12 @@ impl Definitions {
                 }
             }
         }
-        for (id, goals) in goals_by_impl {
-            for goal in
-                goals.into_iter().take(if definitions[id].is_impl() { GOALS_READ } else { 0 })
-            {
-                if definitions[id].subject.is_none() {
-                    definitions.all[id].subject =
-                        definitions.own_subject(id, &texts.text(goal)?, local_crate);
-                }
-            }
-        }
         // A warm build does not check every trait again.
         if !stacks.frames.all().iter().any(|frame| frame.kind == FrameKind::IncrementalLoad) {
             let impls = definitions.all.iter_mut().filter(|it| it.is_impl());
             impls.for_each(|it| _ = it.of_trait.get_or_insert_default());
         }
+        definitions.read_subjects(goals_by_impl, texts, local_crate)?;
         Ok(definitions)
     }
 }

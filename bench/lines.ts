@@ -36,8 +36,10 @@ function writtenFunctions(program: string, folder: string): Map<string, string> 
   for (const [, symbol = "", name, path = "", line] of dump.matchAll(pattern)) {
     const file = isAbsolute(path) ? relative(folder, path) : path;
     if (file.startsWith("..")) continue;
-    const text = readFileSync(join(folder, file), "utf8").split("\n")[Number(line) - 1];
-    if (text?.match(`fn ${name}\\b`)) places.set(symbol, `${file}:${line}`);
+    const above = readFileSync(join(folder, file), "utf8").split("\n").slice(0, Number(line));
+    // What a macro's definition holds is generated, and is placed at the macro's use.
+    const isInMacro = above.findLast((it) => /^\S/.test(it))?.startsWith("macro_rules!");
+    if (above.at(-1)?.match(`fn ${name}\\b`) && !isInMacro) places.set(symbol, `${file}:${line}`);
   }
   const names = read("llvm-cxxfilt-19", [], [...places.keys()].join("\n")).split("\n");
   return new Map([...places.values()].map((place, at) => [names[at] ?? "", place]));

@@ -100,7 +100,7 @@ pub trait Compiler {
         KeySubject::default()
     }
 
-    /// The user's item for which a function of another crate was instantiated, as keys would spell it.
+    /// The user's item for which a function of another crate was instantiated.
     fn instantiated_for(&self, _function: &str, _own_crates: &[String]) -> Option<String> {
         None
     }

@@ -42,6 +42,14 @@ pub fn generic(function: &str) -> String {
     replace_generic_arguments(function, "")
 }
 
+/// The `<Type<A> as Trait<B>>::method` that a text starts with.
+pub fn leading_method(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('<')?;
+    let member = inside[scan(inside, "")..].strip_prefix(">::")?;
+    let rest = member.trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
+    Some(&text[..text.len() - rest.len()])
+}
+
 fn replace_generic_arguments(function: &str, replacement: &str) -> String {
     let (mut name, mut rest) = (String::new(), function);
     while let Some((before, inside)) = rest.split_once('<') {

@@ -57,7 +57,7 @@ impl OwnerRows {
     fn keyed(&mut self, filtered: &FilteredProfile) -> Result<Vec<Keyed>> {
         self.read(filtered, Grouping::Item)?;
         let named = self.owners.all.iter().filter(|it| !it.is_shared);
-        let all = named.flat_map(|it| [(it.item, it.context), (it.made_for, NameId::NONE)]);
+        let all = named.map(|it| (it.item, it.context)).chain(self.owners.causes.values().copied());
         let mut all =
             Vec::from_iter(foldhash::HashSet::from_iter(all.filter(|it| !it.0.is_none())));
         all.order_with(|a, b| self.spelled(*a).cmp(&self.spelled(*b)));
@@ -152,7 +152,7 @@ impl OwnerRows {
     /// The user's item for which another crate's function was instantiated.
     pub fn made_for(&self, owner: OwnerId) -> Option<&ItemName> {
         self.item(owner).filter(|it| !it.is_own)?;
-        self.items.as_ref()?.get(&(self.named(owner).made_for, NameId::NONE))
+        self.items.as_ref()?.get(self.owners.causes.get(&self.named(owner).made_for)?)
     }
 
     /// Nothing if its time is left over.

@@ -2,7 +2,7 @@
 //! a macro, a function or a codegen unit.
 
 use super::filtered_profile::FilteredProfile;
-use crate::compilers::{KeyRole, KeySubject, Workspace};
+use crate::compilers::{EMISSION_LABEL, KeyRole, KeySubject, Workspace};
 use crate::error::Result;
 use crate::inputs::Grouping;
 use crate::profile::{POOLED_KEYS, function_name, *};
@@ -20,6 +20,8 @@ pub struct Owners {
     ids: HashMap<Named, OwnerId>,
     /// By role and key: first for items, then for functions, whose names are long and many.
     known: [HashMap<u64, OwnerId>; 2],
+    /// By [`Named::made_for`]: that item and its context. A method's own symbols tell its impl.
+    pub causes: HashMap<NameId, (NameId, NameId)>,
     pub workspace: Rc<Workspace>,
     local_crate: Option<String>,
     own_crates: Option<Rc<[String]>>,
@@ -69,10 +71,14 @@ pub struct Roles<'a> {
 impl<'a> Roles<'a> {
     pub fn new(filtered: &'a FilteredProfile, grouping: Grouping) -> Self {
         let frames = &filtered.recorded.frames;
+        // Without it, too little of a unit is measured to tell how the rest divides.
+        let has_llvm_trace = frames.names.find(EMISSION_LABEL).is_some();
         let role = |frame: &Frame| {
             let role = filtered.compiler().key_role(&frames.names[frame.name], frame.kind);
-            let is_wanted =
-                !is_by_function(grouping) || role.names_function() || role == KeyRole::Unit;
+            let is_wanted = match role {
+                KeyRole::Unit => has_llvm_trace,
+                role => !is_by_function(grouping) || role.names_function(),
+            };
             if is_wanted && filtered.profile.keys().is_some() { role } else { KeyRole::None }
         };
         Self { filtered, frames: frames.all().iter().map(role).collect() }
@@ -89,9 +95,9 @@ impl<'a> Roles<'a> {
 
 impl Owners {
     pub fn new(workspace: Rc<Workspace>) -> Self {
-        let (names, known, local_crate, own_crates) = Default::default();
+        let (names, known, causes, local_crate, own_crates) = Default::default();
         let ids = HashMap::from_iter([(NOTHING, NOBODY)]);
-        Self { names, all: vec![NOTHING], ids, known, workspace, local_crate, own_crates }
+        Self { names, all: vec![NOTHING], ids, known, causes, workspace, local_crate, own_crates }
     }
 
     /// The keys say it best: the command line may lack `--crate-name`.
@@ -169,18 +175,27 @@ impl Owners {
             compiler.key_subject(role, &text, local_crate);
         let own_crates = self.own_crates(filtered)?;
         let made_for = function.as_ref().and_then(|it| compiler.instantiated_for(it, &own_crates));
+        let method = function.as_deref().filter(|_| made_for.is_some() && context.is_some());
+        let method = method.and_then(function_name::leading_method).map(|it| self.names.intern(it));
         let function = function.filter(|_| as_function);
-        let mut intern =
-            |name: Option<String>| name.map_or(NameId::NONE, |it| self.names.intern(&it));
-        Ok(Named {
+        let mut intern = |name: Option<&str>| name.map_or(NameId::NONE, |it| self.names.intern(it));
+        let named = Named {
             is_shared: role == KeyRole::Unit,
             is_mangled: is_mangled && function.is_some(),
-            item: intern(item),
-            context: intern(context),
-            generic: intern(function.as_deref().map(function_name::generic)),
-            function: intern(function),
-            made_for: intern(made_for),
-        })
+            item: intern(item.as_deref()),
+            context: intern(context.as_deref()),
+            generic: intern(function.as_deref().map(function_name::generic).as_deref()),
+            function: intern(function.as_deref()),
+            made_for: intern(made_for.as_deref()),
+        };
+        if let Some(cause) = made_for.filter(|_| !self.causes.contains_key(&named.made_for)) {
+            self.causes.insert(
+                named.made_for,
+                (self.names.intern(&function_name::generic(&cause)), NameId::NONE),
+            );
+        }
+        self.causes.extend(method.map(|method| (method, (named.item, named.context))));
+        Ok(named)
     }
 }
 

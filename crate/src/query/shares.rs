@@ -7,7 +7,7 @@ use super::filtered_profile::FilteredProfile;
 use super::owners::{
     EXPANSION, NOBODY, NOTHING, Named, OwnerId, Owners, Roles, Tracker, is_by_function,
 };
-use crate::compilers::{EMISSION_LABEL, KeyRole};
+use crate::compilers::KeyRole;
 use crate::error::Result;
 use crate::inputs::Grouping;
 use crate::profile::{Id, NameId};
@@ -50,8 +50,6 @@ impl Shares {
         }
         // By depth: the unit, unless a function in it is open too.
         let mut open = vec![NOBODY; nodes.iter().map(|it| it.0).max().unwrap_or(0) + 1];
-        // Without LLVM's trace, too little of a unit is measured to tell how the rest divides.
-        let has_trace = stacks.frames.names.find(EMISSION_LABEL).is_some();
         let (mut weights, mut tracker) =
             (HashMap::<_, u64>::default(), Tracker::new(filtered, grouping, owners));
         for thread in filtered.profile.trace().iter().flat_map(|trace| &trace.threads) {
@@ -60,7 +58,7 @@ impl Shares {
             {
                 let (depth, role) = nodes[span.node.index()];
                 open[depth] = match (tracker.claim(role, span.key)?, role, open[depth - 1]) {
-                    (Some(unit), KeyRole::Unit, _) if has_trace => unit,
+                    (Some(unit), KeyRole::Unit, _) => unit,
                     (Some(function), KeyRole::Symbol, unit) if unit != NOBODY => {
                         *weights.entry((unit, function)).or_default() += span.duration();
                         NOBODY

@@ -59,6 +59,8 @@ fn every_item_has_one_row_at_its_line() {
             assert!(items.get(name, "functions") > 0, "{name} {toolchain:?}");
             assert!((1..items.get(name, "self")).contains(&items.get(name, "estimated")), "{name}");
         }
+        // Only its trait's argument tells it from the impl before it.
+        assert!(items.get("<app::Van as From<bool>>::from", "induced") > 0, "{toolchain:?}");
         let macros = rows(&["summarize", &project.report(), "--by", "macro"]);
         let uses =
             ["Van", "Bike"].map(|it| items.get(&format!("#[derive(Label)] on app::{it}"), "self"));

@@ -80,7 +80,7 @@ pub fn item(path: &str) -> String {
 }
 
 /// The first of the user's items that a function's name mentions. For a type or a closure inside a method,
-/// that is the method.
+/// that is the method, with the generic arguments that tell its impl.
 pub fn first_own(function: &str, own_crates: &[String]) -> Option<String> {
     let is_in_path = |it: char| it.is_alphanumeric() || matches!(it, '_' | ':');
     let first = |name: &String| {
@@ -92,11 +92,14 @@ pub fn first_own(function: &str, own_crates: &[String]) -> Option<String> {
     let (before, rest) = function.split_at(own_crates.iter().filter_map(first).min()?);
     let opens_heading =
         before.strip_suffix('<').is_some_and(|it| !it.is_empty() && !it.ends_with(is_in_path));
-    let heading = opens_heading.then(|| function_name::generic(&function[before.len() - 1..]));
-    Some(match heading.as_deref().and_then(Method::parse) {
-        Some((method, rest)) if rest.starts_with("::") => method.spelling(),
-        _ => rest.split(|it| !is_in_path(it)).next()?.trim_end_matches(':').to_owned(),
-    })
+    let method = opens_heading
+        .then(|| function_name::leading_method(&function[before.len() - 1..]))
+        .flatten();
+    Some(
+        method
+            .or_else(|| Some(rest.split(|it| !is_in_path(it)).next()?.trim_end_matches(':')))?
+            .to_owned(),
+    )
 }
 
 #[cfg(test)]

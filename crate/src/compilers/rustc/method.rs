@@ -12,11 +12,11 @@ pub struct Method<'a> {
 }
 
 pub fn last_segment(path: &str) -> &str {
-    path.rsplit_once("::").map_or(path, |it| it.1)
+    path.rsplit_once(':').map_or(path, |it| it.1)
 }
 
 pub fn crate_of(path: &str) -> &str {
-    path.split_once("::").map_or(path, |it| it.0)
+    path.split_once(':').map_or(path, |it| it.0)
 }
 
 impl<'a> Method<'a> {

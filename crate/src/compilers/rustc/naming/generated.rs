@@ -7,12 +7,12 @@
 //! ```
 
 use super::definitions::{Definition, Definitions};
-use super::written::Written;
+use super::written::{Written, room};
 use super::written_crate::{Spot, WrittenCrate};
 use crate::compilers::rustc::method::last_segment;
 use crate::profile::{AttachedMacro, ItemKind, ItemName, SourceItem};
 use crate::sort::SharedSort;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// rustc's own derives, each with all the traits that it implements and then its method.
 const BUILT_IN: [&[&str]; 9] = [
@@ -195,31 +195,12 @@ impl<'a> Search<'a> {
     }
 }
 
-/// By child: the generators between the written items around it. Nothing if those are out of order.
-fn ranges(
-    generators: &[Generator],
-    pairs: &[Written],
-    is_listed: impl Fn(usize) -> bool,
-) -> Option<Vec<Range<usize>>> {
-    let position = |(child, pair): (usize, &Written)| match *pair {
-        Written::At(at, inner) if at == inner && is_listed(child) => Some(at),
-        _ => None,
-    };
-    let positions = Vec::from_iter(pairs.iter().enumerate().map(position));
-    positions.iter().flatten().is_sorted().then_some(())?;
-    let mut ranges = vec![0..generators.len(); pairs.len()];
-    let (mut start, mut end) = (0, generators.len());
-    for child in (0..pairs.len()).filter(|&it| is_listed(it)) {
-        positions[child].inspect(|&at| start = generators.partition_point(|it| it.at < at));
-        ranges[child].start = start;
-    }
-    for child in (0..pairs.len()).rev().filter(|&it| is_listed(it)) {
-        // An attribute macro may put more before its item, and a derive only after it.
-        let is_before = |it: &Generator, at| it.at < at || it.at == at && it.derive().is_none();
-        positions[child].inspect(|&at| end = generators.partition_point(|it| is_before(it, at)));
-        ranges[child].end = end;
-    }
-    Some(ranges)
+/// The generators among some items. An attribute macro may put more before its item, and a derive only after it.
+fn generators_in(generators: &[Generator], items: RangeInclusive<usize>) -> Range<usize> {
+    let is_before_end =
+        |it: &Generator| it.at < *items.end() || it.at == *items.end() && it.derive().is_none();
+    generators.partition_point(|it| it.at < *items.start())
+        ..generators.partition_point(is_before_end)
 }
 
 /// For each of the definition's children that is written nowhere: the name of its macro, if that can be told.
@@ -239,9 +220,10 @@ pub fn names(
         let attached = macros.into_iter().map(Some).chain(is_use.then_some(None));
         generators.extend(attached.map(|attached| Generator { at, item, attached }));
     }
-    let ordered = ranges(&generators, pairs, |child| definitions[children[child]].is_listed);
-    let is_ordered = ordered.is_some();
-    let ranges = ordered.unwrap_or_else(|| vec![0..generators.len(); pairs.len()]);
+    let room = room(pairs, |child| definitions[children[child]].is_listed);
+    let is_ordered = room.is_some();
+    let room = room.unwrap_or_else(|| vec![0..=usize::MAX; pairs.len()]);
+    let ranges = room.into_iter().map(|items| generators_in(&generators, items)).collect();
     let search = Search { definitions, children, generators, ranges, is_ordered };
     // A function's own attributes may have put items into its body.
     let is_body = written.scopes[scope]

@@ -3,7 +3,7 @@
 use super::definitions::{Definitions, ROOT};
 use crate::compilers::item_naming::{KeyedItem, Naming};
 use crate::compilers::rustc::method::{Method, crate_of, last_segment};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 /// It ends the name of a library that is called like the local crate, as a package's is like its program.
 pub const NAMESAKE: char = '\'';
@@ -88,31 +88,41 @@ impl Definitions {
         found: &mut [Option<usize>],
         naming: Naming,
     ) {
-        let mut by_member = HashMap::<String, Vec<usize>>::default();
-        for (id, it) in
-            self.all.iter().enumerate().filter(|it| it.1.is_listed && self[it.1.parent].is_impl())
-        {
-            by_member.entry(it.segment.clone()).or_default().push(id);
-        }
         // Each round may rule out more.
         for _ in 0..3 {
+            // By name, and by the name of their type.
+            let mut members = HashMap::<(String, Option<String>), Vec<usize>>::default();
+            for (id, it) in self
+                .all
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.is_listed && self[it.1.parent].is_impl())
+            {
+                let subject =
+                    self[it.parent].subject.as_deref().map(|it| last_segment(it).to_owned());
+                members.entry((it.segment.clone(), subject)).or_default().push(id);
+            }
+            // These are under their types only in the next round.
+            let mut learned = HashSet::default();
             for (item, found) in items.iter().zip(&mut *found).filter(|it| it.1.is_none()) {
-                let Some(method) = method_of(item, naming).or_else(|| self.old_method(item)) else {
+                let is_local = |it: &Method| {
+                    [it.subject, it.of_trait].iter().any(|it| self.listed(it).is_some())
+                };
+                let Some(method) =
+                    method_of(item, naming).or_else(|| self.old_method(item)).filter(is_local)
+                else {
                     continue;
                 };
-                let is_local =
-                    [method.subject, method.of_trait].iter().any(|it| self.listed(it).is_some());
-                let members =
-                    by_member.get(method.member).filter(|_| is_local).into_iter().flatten();
-                let members = Vec::from_iter(
-                    members.filter(|&&it| self.is_of_trait(self[it].parent, method)),
-                );
                 let with = |subject: Option<&str>| {
-                    let has_it = |id: &usize| {
-                        self[self[*id].parent].subject.as_deref().map(last_segment)
-                            == subject.map(last_segment)
+                    let all = members.get(&(
+                        method.member.to_owned(),
+                        subject.map(|it| last_segment(it).to_owned()),
+                    ));
+                    let fits = |&&id: &&usize| {
+                        self.is_of_trait(self[id].parent, method)
+                            && self[self[id].parent].subject.is_some() == subject.is_some()
                     };
-                    Vec::from_iter(members.iter().map(|it| **it).filter(has_it))
+                    Vec::from_iter(all.into_iter().flatten().filter(fits).take(2).copied())
                 };
                 let default = self.listed(&format!("{}::{}", method.of_trait, method.member));
                 *found = match (
@@ -121,14 +131,19 @@ impl Definitions {
                     &with(Some("_"))[..],
                 ) {
                     (&[only], ..) => Some(only),
+                    _ if learned.contains(&(method.subject, method.of_trait)) => None,
                     (&[], &[], &[only]) if default.is_none() => Some(only),
                     (&[], &[only], &[]) if default.is_none() => {
                         self.learn(self[only].parent, method);
+                        learned.insert((method.subject, method.of_trait));
                         Some(only)
                     }
                     (&[], &[], &[]) => default,
                     _ => None,
                 };
+            }
+            if learned.is_empty() {
+                break;
             }
         }
     }

@@ -6,6 +6,7 @@ use super::written_crate::WrittenCrate;
 use crate::compilers::rustc::method::last_segment;
 use crate::profile::{ItemKind, SourceItem};
 use foldhash::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Written {
@@ -16,6 +17,37 @@ pub enum Written {
     Unknown,
     /// The item, and the one that holds its children. A module and a function can have one name.
     At(usize, usize),
+}
+
+/// By child: the items from the written one before it to the one after it, both included. Nothing if those
+/// are not in the order of the source.
+pub fn room(
+    pairs: &[Written],
+    is_listed: impl Fn(usize) -> bool,
+) -> Option<Vec<RangeInclusive<usize>>> {
+    let position = |(child, pair): (usize, &Written)| match *pair {
+        Written::At(at, inner) if at == inner && is_listed(child) => Some(at),
+        _ => None,
+    };
+    let positions = Vec::from_iter(pairs.iter().enumerate().map(position));
+    let (mut before, mut after) = (0, positions.iter().flatten().peekable());
+    let room = |(child, position): (usize, &Option<usize>)| {
+        before = position.and_then(|_| after.next().copied()).unwrap_or(before);
+        if is_listed(child) {
+            before..=after.peek().map_or(usize::MAX, |it| **it)
+        } else {
+            0..=usize::MAX
+        }
+    };
+    positions.iter().flatten().is_sorted().then(|| positions.iter().enumerate().map(room).collect())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    WithType,
+    WithoutType,
+    /// For those that are still in doubt.
+    ByNeighbours,
 }
 
 struct Impls<'a> {
@@ -116,12 +148,24 @@ impl<'a> Impls<'a> {
     fn pair(&self, children: &[usize], pairs: &mut [Written]) {
         let definition = |child: usize| &self.definitions[children[child]];
         let mut is_taken = vec![false; self.items.len()];
-        for has_type in [true, false] {
-            let mut alike = HashMap::<Vec<usize>, Vec<usize>>::default();
-            for child in (0..children.len()).filter(|&it| {
-                definition(it).is_impl() && definition(it).subject.is_some() == has_type
-            }) {
-                let candidates = self.candidates(definition(child), &is_taken);
+        for round in [Round::WithType, Round::WithoutType, Round::ByNeighbours] {
+            let (mut alike, room) = (
+                HashMap::<Vec<usize>, Vec<usize>>::default(),
+                room(pairs, |it| definition(it).is_listed),
+            );
+            let is_due = |&child: &usize| {
+                definition(child).is_impl()
+                    && match round {
+                        Round::WithType => definition(child).subject.is_some(),
+                        Round::WithoutType => definition(child).subject.is_none(),
+                        Round::ByNeighbours => pairs[child] == Written::Unknown && room.is_some(),
+                    }
+            };
+            for child in Vec::from_iter((0..children.len()).filter(is_due)) {
+                let mut candidates = self.candidates(definition(child), &is_taken);
+                if let Some(room) = room.as_ref().filter(|_| round == Round::ByNeighbours) {
+                    candidates.retain(|at| room[child].contains(at));
+                }
                 pairs[child] =
                     if candidates.is_empty() { Written::Nowhere } else { Written::Unknown };
                 let numbered =

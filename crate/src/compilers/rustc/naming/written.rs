@@ -198,7 +198,7 @@ impl<'a> Impls<'a> {
             let numbered = self.with_number(definition(child)).filter(|&at| !is_taken[at]);
             if let Some(at) = numbered.filter(|&at| {
                 self.shared_members(definition(child), at).1
-                    && self.is_renamed(definition(child), at)
+                    && self.is_renamed(definition(child), at, children)
             }) && pairs[child] == Written::Nowhere
             {
                 pairs[child] = Written::At(at, at);
@@ -206,12 +206,19 @@ impl<'a> Impls<'a> {
         }
     }
 
-    /// Whether the type or the trait agrees, though the other does not.
-    fn is_renamed(&self, definition: &Definition, at: usize) -> bool {
-        let of_trait =
-            definition.of_trait.as_ref().and_then(|it| self.by_trait.get(last_segment(it)));
-        let has_trait = of_trait.is_some_and(|it| it.contains(&at));
-        has_trait != (self.fits_type(definition, at) == Some(true))
+    /// Whether the type or the trait agrees, though the other does not. Without a type, it is enough that no
+    /// impl of the scope is of a trait with the written name.
+    fn is_renamed(&self, definition: &Definition, at: usize, children: &[usize]) -> bool {
+        let is_of_its_trait = |it: &Definition| {
+            let impls = it.of_trait.as_ref().and_then(|it| self.by_trait.get(last_segment(it)));
+            impls.is_some_and(|impls| impls.contains(&at))
+        };
+        match definition.subject {
+            Some(_) => {
+                is_of_its_trait(definition) != (self.fits_type(definition, at) == Some(true))
+            }
+            None => !children.iter().any(|&it| is_of_its_trait(&self.definitions[it])),
+        }
     }
 }
 

@@ -92,7 +92,7 @@ pub trait Compiler {
     }
 
     /// The crate of the item that a [`KeyRole::LocalItem`] key names.
-    fn crate_of_key<'a>(&self, _key: &'a str) -> Option<&'a str> {
+    fn crate_of_key(&self, _key: &str) -> Option<String> {
         None
     }
 

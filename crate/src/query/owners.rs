@@ -112,7 +112,7 @@ impl Owners {
             let key = filtered.key_text(local.map_or(KeyId::NONE, |span| span.key))?;
             let compiler = filtered.compiler();
             let from_command = || compiler.compilation(&filtered.profile)?.name;
-            self.local_crate = compiler.crate_of_key(&key).map(str::to_owned).or_else(from_command);
+            self.local_crate = compiler.crate_of_key(&key).or_else(from_command);
         }
         Ok(self.local_crate.get_or_insert_default())
     }

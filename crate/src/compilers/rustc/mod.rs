@@ -117,8 +117,8 @@ impl Compiler for Rustc {
         if kind == FrameKind::LlvmPass { KeyRole::Symbol } else { labels::find(label).role }
     }
 
-    fn crate_of_key<'a>(&self, key: &'a str) -> Option<&'a str> {
-        Some(key.split_once("::")?.0)
+    fn crate_of_key(&self, key: &str) -> Option<String> {
+        Some(items::of_query(key, "")?.0.split_once("::")?.0.to_owned())
     }
 
     fn key_subject(&self, role: KeyRole, key: &str, local_crate: &str) -> KeySubject {

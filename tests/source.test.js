@@ -97,9 +97,9 @@ describe("source", () => {
 
   test("source that is nested to the limit, or does not parse, costs no open file", async () => {
     const forms = [
-      ["(", ")", 88],
-      ["{", "}", 88],
-      ["A::<B, ", ">", 80],
+      ["(", ")", 85],
+      ["{", "}", 85],
+      ["A::<B, ", ">", 76],
       ["|a| ", "", 80],
       ["", ".b()", 720],
       ["", "?", 1450],

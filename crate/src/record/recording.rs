@@ -182,11 +182,13 @@ impl Recorder {
             is_cut_short: self.is_interrupted.load(Relaxed)
                 || notes.iter().any(|it| !it.0.has_succeeded),
         };
+        let is_quiet = is_warm && self.command.has_any(&["-q", "--quiet"]);
+        let unnamed = if is_quiet { "of a change that a quiet cargo does not name" } else { "" };
         let mut steps = Vec::new();
         for (Note { step, command, .. }, folder) in notes {
             let package = (&step.package.name, &step.package.version);
             let reason = reasons.iter().find(|it| (&it.package, &it.version) == package);
-            let reason = reason.map(|it| it.text.clone()).unwrap_or_default();
+            let reason = reason.map_or(unnamed, |it| &it.text).to_owned();
             let step = BuildStep { build: build.clone(), reason, ..step };
             let path = profile_in(&folder);
             let llvm_trace = Some(folder.join(llvm_trace::FILE)).filter(|it| it.exists());

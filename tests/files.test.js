@@ -57,7 +57,9 @@ describe("files", () => {
 
   test("an archive opens like a folder, and its other files are listed", async () => {
     const archive = `${scratch}/artifact`;
-    execFileSync("tar", ["czf", archive, "-C", fixture("rustc"), "build-before", "src/till.rs"]);
+    made("notes.txt", "Nothing to see\n");
+    const builds = ["-C", fixture("rustc"), "build-before"];
+    execFileSync("tar", ["czf", archive, ...builds, "-C", scratch, "notes.txt"]);
     const user = await visit([archive]);
     await user.sees(".decision", "2 crates, added");
     await user.sees(".files", "1 other file left out");
@@ -106,13 +108,15 @@ describe("files", () => {
 
   test("a profile among 3,000 other files takes only a few workers", async () => {
     mkdirSync(`${scratch}/project`);
-    for (let at = 0; at < 3000; at++) made(`project/${at}.rs`, `fn item_${at}() {}\n`);
+    for (let at = 0; at < 3000; at++)
+      made(`project/${at}.${at % 2 ? "rs" : "md"}`, `fn item_${at}() {}\n`);
     made("project/profile", "main;work 7\n");
     const user = await visit();
     let started = 0;
     user.page.on("workercreated", () => started++);
     await user.drop(`${scratch}/project`);
-    await user.sees(".files", "3,000 other files left out");
+    await user.sees(".files", "1,500 other files left out");
+    await user.sees(".files", "1,500 source files");
     assert.equal((await user.row("work"))[1], "7");
     assert.ok(started < 20, `${started} workers`);
   });

@@ -50,7 +50,7 @@ describe("views", () => {
   test("the overview tells of incremental builds, and how to get keys", async () => {
     const user = await visit([shop("incr-second")]);
     await user.sees(".pairs", "Loading2.98 ms");
-    await user.sees(".overview .command", "-Zself-profile-events=default,args,llvm");
+    await user.sees(".overview .command", "-Zself-profile-events=default,args -Zllvm-time-trace");
   });
 
   test("a trace's async spans and samples are events, each with its own views", async () => {

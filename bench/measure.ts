@@ -122,7 +122,7 @@ export async function timeSpeedscope(browser: Browser, path: string): Promise<Sa
   });
   // On traces it often never finishes. Such a run is left out, which is in its favour.
   const patience = new Promise<number>((resolve) =>
-    setTimeout(resolve, 12_000, Number.NaN).unref(),
+    setTimeout(resolve, 30_000, Number.NaN).unref(),
   );
   const ms = await Promise.race([
     patience,

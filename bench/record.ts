@@ -85,12 +85,16 @@ export const shallowPerf = recipe("shallow.perf", (path) => {
   perfScript(path, "cargo build -q", cargoProject());
 });
 
-export const deepPerf = recipe("deep.perf", (path) => {
+/** The command with which TypeScript checks its own source. Its stacks are deep. */
+export function typeCheck(nodeFlags: string): string {
   shell("echo {} > package.json; npm install --silent --ignore-scripts typescript@5");
   const compiler = "node_modules/typescript/lib";
   const flags = "--allowJs --checkJs --noEmit --target es2022 --pretty false";
-  const check = `node --perf-basic-prof ${compiler}/tsc.js ${flags} ${compiler}/_tsc.js`;
-  perfScript(path, `bash -c "${check} > /dev/null; true"`, scratch);
+  return `bash -c "node ${nodeFlags} ${compiler}/tsc.js ${flags} ${compiler}/_tsc.js > /dev/null; true"`;
+}
+
+export const deepPerf = recipe("deep.perf", (path) => {
+  perfScript(path, typeCheck("--perf-basic-prof"), scratch);
 });
 
 export const inferno = recipe("inferno", (path) =>

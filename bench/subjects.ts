@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import * as large from "./enlarge.ts";
 import { releaseFolder } from "./measure.ts";
+import * as profilers from "./profilers.ts";
 import * as inputs from "./record.ts";
 
 export const SIZES = ["small", "usual", "tenfold"] as const;
@@ -24,6 +25,8 @@ const analyzeme = (): string[] => [join(releaseFolder, "examples/analyzeme")];
 const collapse = (): string[] => [join(inputs.inferno(), "bin/inferno-collapse-perf")];
 const flamegraph = (): string[] => [join(inputs.inferno(), "bin/inferno-flamegraph")];
 const account = (): string[] => ["llvm-xray-19", "account"];
+
+const pprof = (): string[] => [join(profilers.pprof(), "pprof"), "-top"];
 
 const crate = (build: () => string, name: string) => (): string => inputs.crateOf(build(), name);
 const plainProfile = crate(inputs.defaultBuild, "syn");
@@ -134,6 +137,26 @@ const SUBJECTS: Subject[] = [
     command: "summarize",
     speedscope: ["small"],
   },
+  {
+    title: "pprof",
+    inputs: { small: profilers.goCpu, usual: profilers.goHeap },
+    command: "summarize",
+    peer: pprof,
+    speedscope: ["small", "usual"],
+  },
+  {
+    title: "V8",
+    inputs: { usual: profilers.cpuProfile },
+    command: "summarize",
+    speedscope: ["usual"],
+  },
+  {
+    title: "speedscope",
+    inputs: { usual: profilers.pySpy },
+    command: "summarize",
+    speedscope: ["usual"],
+  },
+  { title: "samply", inputs: { usual: profilers.samply }, command: "summarize" },
 ];
 
 export interface Case extends Subject {

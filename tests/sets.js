@@ -211,6 +211,14 @@ export const SETS = [
     shows: ["2 files, added", "9.00 ms"],
   },
   ...perfDiffs(),
+  { title: "a clang trace with headers", drop: [fixture("rustc/cart-clang-time-trace.json.gz")] },
+  { title: "a pprof profile with labels", drop: [fixture("profilers/go-cpu.pb.gz")] },
+  {
+    title: "a heap profile, by another event",
+    drop: [fixture("profilers/go-heap.pb.gz")],
+    options: { event: "alloc_objects" },
+  },
+  { title: "a V8 profile", drop: [fixture("profilers/node.cpuprofile")] },
   { title: "a build in which one crate has keys", drop: partlyKeyed, shows: ["2 crates, added"] },
   {
     title: "a build folder with other files",

@@ -26,6 +26,14 @@ pub const UNPACK_ALLOWANCE: u64 = 1 << 30;
 /// What has to be held whole: a program, a zip inside another container, a summary, a rule file.
 pub const WHOLE_FILE_BYTES: u64 = 3 << 29;
 
+pub const SAMPLE_TYPES: usize = 64;
+/// The frames that a location of a pprof profile may stand for, on average.
+pub const INLINED_RATIO: usize = 100;
+/// All its sets of labels, spelled out.
+pub const LABEL_BYTES: usize = 512 * MIB;
+/// The stacks that splitting samples by key may make.
+pub const SPLIT_NODES: usize = 50_000_000;
+
 pub const SOURCE_BYTES: u64 = 32 * MIB as u64;
 /// The tokens of one expression or type in Rust source. Each bracket or prefix around a place counts as 32.
 pub const SOURCE_NESTING: usize = 3000;

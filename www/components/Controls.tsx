@@ -10,10 +10,14 @@ import { Toggle } from "./parts.tsx";
 
 const GROUPINGS: Record<Grouping, string> = {
   name: "name",
+  line: "line",
   key: "name and key",
   item: "source item",
   module: "module",
   macro: "macro",
+  header: "header",
+  template: "template",
+  instance: "template instance",
   function: "compiled function",
   generic: "generic function",
   phase: "phase",

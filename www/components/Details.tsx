@@ -101,7 +101,7 @@ export function Details({ plan, name, main }: { plan: Plan; name: string; main: 
         <Close label="Clear the selection" onClick={() => step(selection(""))} />
       </div>
       {isRow && row.detail && (
-        <p class={grouping === "key" ? "whole" : "muted"}>
+        <p class={grouping === "key" ? "whole" : "muted lines"}>
           {grouping === "key" ? row.detail : <Prose text={row.detail} />}
         </p>
       )}

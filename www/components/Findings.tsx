@@ -38,7 +38,7 @@ export function Findings({ plan, loaded }: { plan: Plan; loaded: Loaded<BuildOve
               )}
             </strong>{" "}
             <span class="muted">{place}</span>
-            <p>Saves about {saves}.</p>
+            <p>{saves}</p>
             <p>
               <Prose text={advice} />
             </p>

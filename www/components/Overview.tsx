@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { anticipate } from "../state/anticipate.ts";
 import { isDiff, type Plan, queryFor } from "../state/plan.ts";
@@ -41,7 +41,7 @@ function Rows({ grouping, rows }: { grouping: Grouping; rows: RankedRow[] }): VN
                     style={{ backgroundColor: row.colour }}
                   />
                 )}
-                <Name text={row.name} title={row.advice} />
+                <Name text={row.name} title={row.advice} isPath={row.isPath} />
               </button>
               {row.place && <span class="muted"> {row.place}</span>}
               {explains && row.cause && <div class="cause">{row.cause}</div>}
@@ -66,19 +66,32 @@ function Rows({ grouping, rows }: { grouping: Grouping; rows: RankedRow[] }): VN
   );
 }
 
-function Section({
-  title,
-  grouping,
-  loaded,
-}: {
-  title: string;
+function titleOf({ partLabel }: Plan, grouping: Grouping): string {
+  const nouns: Partial<Record<Grouping, string>> = {
+    crate: `${partLabel.toLowerCase()}s`,
+    item: "source items",
+    name: "compiler steps",
+    instance: "template instances",
+  };
+  const noun = nouns[grouping] ?? `${grouping}s`;
+  if (grouping === "function")
+    return isDiff.value ? "Functions whose optimizing changed most" : "Slowest to optimize";
+  return isDiff.value
+    ? `${noun.charAt(0).toUpperCase()}${noun.slice(1)} that changed most`
+    : `Costliest ${noun}`;
+}
+
+interface SectionProps {
+  plan: Plan;
   grouping: Grouping;
-  loaded: Loaded<Ranking>;
-}): VNode {
-  const { value, error, isPending } = loaded;
+  isWanted: boolean;
+}
+
+function Section({ plan, grouping, isWanted }: SectionProps): VNode {
+  const { value, error, isPending } = useRanking(plan, grouping, isWanted);
   return (
     <section aria-busy={isPending || !(value || error)}>
-      <h2>{title}</h2>
+      <h2>{titleOf(plan, grouping)}</h2>
       {error && <Failure text={error} />}
       {value && <Rows grouping={grouping} rows={value.rows} />}
       {value?.rows.length === 0 && (
@@ -130,19 +143,33 @@ function PhaseBars({ phases }: { phases: RankedRow[] }): VNode {
   );
 }
 
+/** One crate has no critical path or idle cores to speak of. */
+const hasFigures = (grouping: Grouping): boolean => grouping === "crate" || grouping === "header";
+
+function KeyRecipe(): VNode {
+  return (
+    <section>
+      <h2>Which of your functions is it?</h2>
+      <p>
+        {isDiff.value
+          ? "One side or both have no keys, so the diff names"
+          : "This recording has no keys, so it names"}{" "}
+        compiler steps but not your code. Record it with <code>cargo selftime</code>, or one crate
+        with keys:
+      </p>
+      <Command text={RECORD_BUILD} />
+    </section>
+  );
+}
+
 export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode {
   const phases = useRanking(plan, "phase", true);
   const steps = useAsync(names.id, () => rankingOf(names));
   // Keys are read after the first figures are up, so that those come no later for it.
   const isUp = Boolean(phases.value && steps.value);
-  const [hasKeys, isBuild] = [
-    plan.menus.overview.includes("item"),
-    plan.menus.overview.includes("crate"),
-  ];
-  const crates = useRanking(plan, "crate", isUp && isBuild);
-  const items = useRanking(plan, "item", isUp && hasKeys);
+  const sections = plan.menus.overview.filter((grouping) => grouping !== "phase");
   const build = useBuildOverview(plan, isUp);
-  const isWhole = isUp && !items.isPending;
+  const isWhole = isUp && !build.isPending;
   useEffect(() => (isWhole ? anticipate() : undefined), [isWhole, names.id]);
   const diff = isDiff.value;
   return (
@@ -150,41 +177,16 @@ export function Overview({ plan, names }: { plan: Plan; names: Report }): VNode 
       <div class="wide">{phases.value && <PhaseBars phases={phases.value.rows} />}</div>
       <div>
         {!diff && <Findings plan={plan} loaded={build} />}
-        {isBuild && (
-          <Section
-            title={diff ? "Crates that changed most" : "Costliest crates"}
-            grouping="crate"
-            loaded={crates}
-          />
-        )}
-        {hasKeys ? (
-          <Section
-            title={diff ? "Source items that changed most" : "Costliest source items"}
-            grouping="item"
-            loaded={items}
-          />
-        ) : (
-          <section>
-            <h2>Which of your functions is it?</h2>
-            <p>
-              {diff
-                ? "One side or both have no keys, so the diff names"
-                : "This recording has no keys, so it names"}{" "}
-              compiler steps but not your code. Record it with <code>cargo selftime</code>, or one
-              crate with keys:
-            </p>
-            <Command text={RECORD_BUILD} />
-          </section>
-        )}
-        <Section
-          title={diff ? "Compiler steps that changed most" : "Costliest compiler steps"}
-          grouping="name"
-          loaded={steps}
-        />
+        {sections.map((grouping) => (
+          <Fragment key={grouping}>
+            {grouping === "name" && plan.menus.features.keyRecipe && <KeyRecipe />}
+            <Section plan={plan} grouping={grouping} isWanted={isUp || grouping === "name"} />
+          </Fragment>
+        ))}
         {diff && <Findings plan={plan} loaded={build} />}
       </div>
       <div>
-        {build.value && (isBuild || build.value.rebuilt.length > 0) && (
+        {build.value && (sections.some(hasFigures) || build.value.rebuilt.length > 0) && (
           <BuildFigures overview={build.value} />
         )}
         <section aria-busy={phases.isPending}>

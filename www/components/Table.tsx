@@ -9,7 +9,7 @@ import { columns } from "./columns.ts";
 import { isMenuKey } from "./frameMenu.ts";
 import { useAsync, useSize } from "./hooks.ts";
 import { below, type Point } from "./Menu.tsx";
-import { Failure, Name } from "./parts.tsx";
+import { Failure, Name, Path } from "./parts.tsx";
 import { useRowScroll } from "./rowScroll.ts";
 
 // As in tables.css.
@@ -45,7 +45,9 @@ function Cell({ cell, heading, brief, detail }: CellProps): VNode {
     <td class={`${heading?.isText ? "text" : "number"} ${tone}`} data-column={heading?.id}>
       {cell.bar > 0 && <span class="fill" style={{ width: `${cell.bar * 100}%` }} />}
       {heading?.id === "name" ? (
-        <Name text={cell.text} brief={brief} title={detail} />
+        <Name text={cell.text} brief={brief} title={detail} isPath={cell.isPath} />
+      ) : cell.isPath ? (
+        <Path text={cell.text} title={cell.text} />
       ) : (
         <span title={heading?.isText ? cell.text : undefined}>{cell.text}</span>
       )}

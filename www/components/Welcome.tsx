@@ -28,8 +28,15 @@ const RECIPES = [
   ],
   [
     "A C++ build",
-    "Then drop the .json files. Other Chrome traces open too.",
+    "Then drop the build’s folder. Other Chrome traces open too.",
     "clang++ -ftime-trace -c app.cpp",
+  ],
+  ["Go", "Any pprof profile opens.", "go test -bench . -cpuprofile cpu.pb.gz"],
+  ["Node", "So do the profiles and traces of Chrome and Firefox.", "node --cpu-prof app.js"],
+  [
+    "Python",
+    "Any speedscope file opens.",
+    "py-spy record -f speedscope -o app.json -- python app.py",
   ],
 ] as const;
 

@@ -11,14 +11,24 @@ interface NameProps {
   /** What is shown, if not the whole text. */
   brief?: string;
   title?: string;
+  isPath?: boolean;
 }
 
-/** A name that loses its middle if there is no room: both ends of a path say something. */
-export function Name({ text, brief = text, title }: NameProps): VNode {
-  const split = brief.length > 2 * TAIL ? brief.length - TAIL : brief.length;
+/** It loses its front if there is no room. */
+export function Path({ text, title }: { text: string; title?: string }): VNode {
+  return (
+    <span class="path" title={title}>
+      <bdi dir="ltr">{text}</bdi>
+    </span>
+  );
+}
+
+/** A name that loses its middle if there is no room, unless it is a path. */
+export function Name({ text, brief = text, title, isPath }: NameProps): VNode {
+  const split = brief.length > 2 * TAIL && !isPath ? brief.length - TAIL : brief.length;
   return (
     <span class="name" title={title ? `${text}\n\n${title}` : text}>
-      <span>{brief.slice(0, split)}</span>
+      {isPath ? <Path text={text} /> : <span>{brief.slice(0, split)}</span>}
       {split < brief.length && <span class="tail">{brief.slice(split)}</span>}
     </span>
   );

@@ -9,8 +9,8 @@ use std::{ffi::OsString, path::PathBuf};
 
 /// See where the time went, and what changed.
 ///
-/// Reads rustc self-profiles, `perf script` text, folded stacks, LLVM XRay logs, Chrome traces
-/// and its own saved reports, plain, compressed or archived. An input is a file, a folder, or - for standard input.
+/// Reads rustc self-profiles, `perf script` text, folded stacks, LLVM XRay logs, Chrome traces,
+/// pprof, V8, speedscope and Firefox profiles, and its own saved reports, plain, compressed or archived. An input is a file, a folder, or - for standard input.
 #[derive(Parser)]
 #[command(name = "selftime", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -31,7 +31,7 @@ Exit status: 0 with a result, 1 for input that cannot be used or judged, 2 for a
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// What to do first about a slow Rust build
+    /// What to do first about a slow Rust or C++ build
     Overview(OverviewArguments),
     /// Self time by name, key, source item, phase or crate
     #[command(after_help = "Example:\n  selftime summarize profiles/ --by crate")]

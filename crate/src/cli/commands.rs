@@ -11,7 +11,7 @@ use super::{account, diff, files, overview, planning, save};
 use crate::error::Result;
 use crate::export::{chrome, folded, raw, svg};
 use crate::inputs::{EntryId, Selection, Tab};
-use crate::query::{Figure, LoadedProfile};
+use crate::query::LoadedProfile;
 use crate::report::Report;
 use crate::views::charts::Icicle;
 use crate::views::headline;
@@ -31,15 +31,12 @@ pub fn run(command: Command) -> Result<Status> {
             let output = request.table_output(product, &inputs[inputs.len() - 1])?;
             let selection = row_selection(&rows, &common, Tab::Summary)?;
             let (report, planned) = load_report(&request, &selection, LoadOptions::default())?;
-            let self_weight = |name: &str| {
-                report
-                    .names
-                    .find(name)
-                    .map_or(0, |name| report.change.row(name)[Figure::SelfWeight])
+            let weight = |name: &str| {
+                report.names.find(name).map_or(0, |name| report.change.row(name)[report.ranking()])
             };
             let is_shown = |name: &str| {
                 percent_above
-                    .is_none_or(|least| share(self_weight(name), report.change.sums.total) > least)
+                    .is_none_or(|least| share(weight(name), report.change.sums.total) > least)
             };
             output.fill(planned.status(), |out| {
                 write_summary(&report, None, &rows, json.json, is_shown, out)
@@ -52,7 +49,8 @@ pub fn run(command: Command) -> Result<Status> {
             let (output, selection) =
                 (request.output(Product::Other)?, row_selection(&rows, &common, Tab::Runs)?);
             let (report, planned) = load_report(&request, &selection, LoadOptions::default())?;
-            let table = table_of(&report, &TableKind::Runs)?;
+            let mut table = table_of(&report, &TableKind::Runs)?;
+            rows.sort.iter().try_for_each(|column| table.rank_by(column))?;
             output.fill(planned.status(), |out| {
                 write_table(&report, table, None, (rows.top, rows.format), out)
             })
@@ -126,7 +124,8 @@ fn write_trace(inputs: &[PathBuf], minimum: Option<Moment>, common: &Common) -> 
         Some(Moment::Number(us)) => us * 1e3,
         None => 0.0,
     };
-    let (selection, progress) = (selection(common, Tab::Summary)?, request.progress_bar());
+    let selection = Selection { is_for_trace: true, ..selection(common, Tab::Summary)? };
+    let progress = request.progress_bar();
     let (files, profiles): (Vec<_>, Vec<_>) =
         request.files.iter().map(|file| request.read(file, &progress)).unzip();
     drop(progress);

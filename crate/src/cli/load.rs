@@ -8,6 +8,7 @@ use super::output::tell;
 use super::planning::Planned;
 use super::request::{InputFile, Request};
 use super::threads::{Reading, changed_file};
+use crate::compilers::{CompilerTraits, compiler_of};
 use crate::error::Result;
 use crate::inputs::{EntryId, Grouping, Member, OpenedFile, Plan, Query, Selection, Side};
 use crate::profile::Symbols;
@@ -36,9 +37,12 @@ impl Default for LoadOptions<'_> {
     }
 }
 
+/// Those to answer, for the profiles of a compiler.
+type Groupings<'a> = &'a (dyn Fn(&CompilerTraits) -> Vec<Grouping> + Sync);
+
 struct Job<'a> {
     reading: Reading<'a>,
-    groupings: &'a [Grouping],
+    groupings: Groupings<'a>,
     options: LoadOptions<'a>,
     waiting_bytes: AtomicU64,
 }
@@ -86,10 +90,11 @@ impl Job<'_> {
     }
 
     fn answer(&self, profile: &mut LoadedProfile, query: &Query) -> Result<Vec<Answer>> {
+        let groupings = (self.groupings)(compiler_of(profile.profile.origin.producer).traits());
         let answer = |&grouping| {
             Answer::of(profile, &Query { grouping, ..query.clone() }, self.options.is_shown)
         };
-        self.groupings.iter().map(answer).collect()
+        groupings.iter().map(answer).collect()
     }
 
     fn may_wait(&self, file: &InputFile) -> bool {
@@ -120,7 +125,7 @@ impl Job<'_> {
 pub fn load_reports(
     request: &Request,
     selection: &Selection,
-    groupings: &[Grouping],
+    groupings: Groupings,
     options: LoadOptions,
 ) -> Result<(Vec<Report>, Planned)> {
     let (reading, sender) = Reading::new(request, selection);
@@ -140,7 +145,7 @@ pub fn load_reports(
             Answer::finish(&query, sides, answers.iter_mut().filter_map(Iterator::next).collect())?;
         Report::new(query, sides.clone(), answers)
     };
-    Ok((groupings.iter().map(report).collect::<Result<_>>()?, planned))
+    Ok((groupings(sides.traits.compiler()).iter().map(report).collect::<Result<_>>()?, planned))
 }
 
 /// The same for the selection's own grouping.
@@ -149,7 +154,8 @@ pub fn load_report(
     selection: &Selection,
     options: LoadOptions,
 ) -> Result<(Report, Planned)> {
-    let (mut reports, planned) = load_reports(request, selection, &[selection.grouping], options)?;
+    let (mut reports, planned) =
+        load_reports(request, selection, &|_| vec![selection.grouping], options)?;
     let report = reports.swap_remove(0);
     for rule in headline(&report).rules {
         tell("rule", &format!("{}: {}", rule.rule, rule.outcome));

@@ -2,8 +2,9 @@
 
 use super::output::tell;
 use crate::inputs::{Listing, Plan};
-use crate::profile::some_names;
+use crate::profile::{counted, some_names};
 use crate::views::Headline;
+use foldhash::HashMap;
 
 fn tell_about(kind: &str, name: &str, text: &str) {
     tell(kind, &format!("{name}: {text}"));
@@ -22,7 +23,25 @@ pub fn tell_unused_files(listing: &Listing) {
     }
 }
 
+/// Every file of a build has the same routine notes, with other numbers.
+fn tell_routine(remarks: &[(&str, &str)]) {
+    let wording = |text: &str| text.replace(|it: char| it.is_ascii_digit() || it == ',', "");
+    let mut counts = HashMap::<String, usize>::default();
+    remarks.iter().for_each(|it| *counts.entry(wording(it.1)).or_default() += 1);
+    for (name, text) in remarks {
+        match counts.get_mut(&wording(text)) {
+            Some(0) | None => {}
+            Some(..=2) => tell_about("note", name, text),
+            Some(count) => {
+                let others = counted(std::mem::take(count) - 1, "more file");
+                tell_about("note", name, &format!("{text} Likewise in {others}."));
+            }
+        }
+    }
+}
+
 pub fn tell_profiles(listing: &Listing) {
+    let mut routine = Vec::new();
     for group in &listing.groups {
         if let Some(note) = &group.note {
             tell_about("left out", &group.title, note);
@@ -35,7 +54,8 @@ pub fn tell_profiles(listing: &Listing) {
                 continue;
             }
             profile.losses.iter().for_each(|text| say("incomplete", text));
-            profile.warnings.iter().chain(&profile.remarks).for_each(|text| say("note", text));
+            profile.warnings.iter().for_each(|text| say("note", text));
+            routine.extend(profile.remarks.iter().map(|text| (&*profile.name, &**text)));
             if profile.needs_symbols && profile.symbols.is_none() {
                 say(
                     "note",
@@ -44,6 +64,7 @@ pub fn tell_profiles(listing: &Listing) {
             }
         }
     }
+    tell_routine(&routine);
 }
 
 pub fn tell_event(plan: &Plan) {

@@ -15,6 +15,9 @@ pub struct Rows {
     /// With `--by key`: do not shorten keys to their point
     #[arg(long)]
     pub whole_keys: bool,
+    /// Put the largest of this column first, or order its text; CSV shows the columns' names
+    #[arg(long, value_name = "COLUMN")]
+    pub sort: Option<String>,
     /// Only the first N rows [default: all; in Markdown, 20]
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
@@ -25,7 +28,7 @@ pub struct Rows {
 #[derive(Args)]
 pub struct Json {
     /// Write measureme's own JSON, beside the last input unless -o is given
-    #[arg(long, conflicts_with_all = ["by", "format", "top"])]
+    #[arg(long, conflicts_with_all = ["by", "format", "top", "sort"])]
     pub json: bool,
 }
 
@@ -70,7 +73,7 @@ pub struct Common {
     /// What several files on one side are [default: compilations go by their command lines; others are parts]
     #[arg(long = "as", value_enum, value_name = "KIND")]
     pub several: Option<Several>,
-    /// The event to weigh by [default: of those that all files have, the one with most samples]
+    /// The event to weigh by [default: the files' own, or the one with most samples]
     #[arg(long, value_name = "NAME")]
     pub event: Option<String>,
     /// Only the threads of this id or name

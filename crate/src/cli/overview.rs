@@ -9,7 +9,7 @@ use super::request::{Request, named_sides};
 use crate::error::Result;
 use crate::export::findings;
 use crate::export::table::TableFormat;
-use crate::inputs::{BUILD_GROUPINGS, Selection, Several, Tab};
+use crate::inputs::{Selection, Several, Tab, finding_groupings};
 use crate::views::{build_overview, headline};
 use clap::Args;
 use std::path::PathBuf;
@@ -42,8 +42,12 @@ pub fn write(request: Request, format: TableFormat, output: Output) -> Result<St
     let (several, own_only) = (request.common.several, request.common.workspace);
     let selection =
         Selection { tab: Some(Tab::Overview), several, own_only, ..Selection::default() };
-    let (reports, planned) =
-        load_reports(request, &selection, &BUILD_GROUPINGS, LoadOptions::default())?;
+    let (reports, planned) = load_reports(
+        request,
+        &selection,
+        &|it| finding_groupings(it).to_vec(),
+        LoadOptions::default(),
+    )?;
     let code = Vec::from_iter(&reports[1..planned.plan.build_queries().len()]);
     let (overview, headline) = (build_overview(&reports[0], &code), headline(&reports[0]));
     if !format.is_for_people() {

@@ -47,8 +47,8 @@ pub fn selection(common: &Common, tab: Tab) -> Result<Selection> {
 }
 
 pub fn row_selection(rows: &Rows, common: &Common, tab: Tab) -> Result<Selection> {
-    // Keys are chosen by rough weights, so some more are than will be shown.
-    let key_limit = rows.top.map(|top| top.saturating_add(1000));
+    // Keys are chosen by rough self weights, so some more are than will be shown.
+    let key_limit = rows.top.filter(|_| rows.sort.is_none()).map(|top| top.saturating_add(1000));
     Ok(Selection {
         grouping: rows.by,
         whole_keys: rows.whole_keys,

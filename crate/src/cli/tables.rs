@@ -50,6 +50,7 @@ pub fn write_summary(
         return Ok(out.write_all(measureme::render(report)?.as_bytes())?);
     }
     let mut summary = table_of(report, &TableKind::Summary)?;
+    rows.sort.iter().try_for_each(|column| summary.rank_by(column))?;
     summary.order =
         summary.order.iter().copied().filter(|&row| is_shown(summary.name(row))).collect();
     write_table(report, summary, verdict, (rows.top, rows.format), out)?;

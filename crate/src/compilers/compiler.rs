@@ -16,6 +16,8 @@ pub struct CompilerTraits {
     /// Keys name source items, and with them modules and macros.
     pub keys_name_items: bool,
     pub keys_name_functions: bool,
+    /// Keys name headers, and the instances of templates.
+    pub keys_name_headers: bool,
     /// Frames are the functions of a program, not the steps of a compiler.
     pub frames_are_functions: bool,
     /// The frame that its own tools put at the root of folded stacks.
@@ -35,6 +37,7 @@ impl CompilerTraits {
         has_phases: false,
         keys_name_items: false,
         keys_name_functions: false,
+        keys_name_headers: false,
         frames_are_functions: true,
         folded_root: None,
         subject_label: None,

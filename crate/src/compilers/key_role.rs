@@ -14,6 +14,9 @@ pub enum KeyRole {
     Symbol,
     /// A function, class or variable that clang or LLVM worked on.
     Declaration,
+    /// The same, where clang made it from a template.
+    Instantiation,
+    Header,
     /// A codegen unit, whose time is shared among its functions.
     Unit,
     /// It has no key, and its time is shared among the macros that were expanded.
@@ -22,14 +25,19 @@ pub enum KeyRole {
 
 impl KeyRole {
     pub fn names_function(self) -> bool {
-        matches!(self, Self::Symbol | Self::Declaration)
+        matches!(self, Self::Symbol | Self::Declaration | Self::Instantiation)
+    }
+
+    /// Whether some table says how often its spans occur.
+    pub fn is_counted(self) -> bool {
+        self.names_function() || matches!(self, Self::Macro | Self::Header)
     }
 }
 
 /// What one key names.
 #[derive(Default)]
 pub struct KeySubject {
-    /// A source item or a macro.
+    /// A source item, a macro or a header.
     pub item: Option<String>,
     /// A compiled function, with its generic arguments.
     pub function: Option<String>,

@@ -21,14 +21,14 @@ pub use rustc::{EMISSION_LABEL, FunctionSpan, FunctionTimes, SCRIPT_RUN_LABEL};
 pub use workspace::{CrateRoot, Workspace};
 
 use crate::profile::Producer;
-use clang::Clang;
 use compiler::NoCompiler;
 use rustc::Rustc;
 
 pub fn compiler_of(producer: Option<Producer>) -> &'static dyn Compiler {
     match producer {
         Some(Producer::Rustc) => &Rustc,
-        Some(Producer::Clang) => &Clang,
+        Some(Producer::Clang) => &clang::CLANG,
+        Some(Producer::Llvm) => &clang::LLVM,
         None => &NoCompiler,
     }
 }

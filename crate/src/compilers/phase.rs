@@ -36,6 +36,12 @@ phases! {
     IrGeneration "IR generation" "IR generation" "Translating MIR to LLVM IR. Fewer instances, or less debug information, help.",
     Llvm "LLVM" "LLVM" "Optimizing and emitting machine code. Move the part of a generic function that needs no generics into a plain one.",
     Metadata "Metadata" "metadata" "Writing what dependent crates need to know.",
+    ParseHeaders "Front end: headers" "parsing headers" "Reading and checking what is included. Include less, or precompile it.",
+    ParseSource "Front end: source" "parsing source" "Reading and checking the source file itself, and what clang has no label for.",
+    Templates "Front end: templates" "instantiation" "Instantiating templates. Fewer distinct arguments, or `extern template`, help.",
+    EmitIr "Front end: IR" "generating IR" "Translating functions to LLVM IR, with their debug information.",
+    Optimize "Back end: optimization" "optimization" "Optimizing LLVM IR. Smaller functions and less inlining help.",
+    MachineCode "Back end: machine code" "machine code" "Selecting instructions and registers. It grows with the size of functions.",
     Link "Link" "linking" "Archiving or linking. A faster linker and less debug information help.",
     BuildScripts "Build scripts" "build script" "Running `build.rs`, and whatever that starts.",
     Incremental "Incremental" "incremental cache" "Hashing, loading and saving the incremental cache. In CI, turn it off with `CARGO_INCREMENTAL=0`.",
@@ -48,6 +54,14 @@ phases! {
 impl Phase {
     pub fn is_work(self) -> bool {
         !matches!(self, Self::Waiting | Self::Profiler)
+    }
+
+    pub fn is_front_end(self) -> bool {
+        matches!(self, Self::ParseHeaders | Self::ParseSource | Self::Templates | Self::EmitIr)
+    }
+
+    pub fn is_back_end(self) -> bool {
+        matches!(self, Self::Optimize | Self::MachineCode)
     }
 
     pub fn with_title_or_cause(text: &str) -> Option<Self> {

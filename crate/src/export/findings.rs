@@ -27,7 +27,7 @@ fn write_finding(
         format!(" ({})", spell(&finding.place))
     };
     writeln!(out, "{number}. {bold}{}{bold}{place}", spell(&finding.name))?;
-    writeln!(out, "    Saves about {}.\n    {}\n", spell(&finding.saves), spell(&finding.advice))?;
+    writeln!(out, "    {}\n    {}\n", spell(&finding.saves), spell(&finding.advice))?;
     // In Markdown, so deep an indent makes a block of code.
     finding.change.lines().try_for_each(|line| writeln!(out, "        {}", printable(line)))?;
     if finding.change.is_empty() { Ok(()) } else { writeln!(out) }

@@ -36,9 +36,12 @@ fn starts_as_json(text: &[u8]) -> bool {
 }
 
 impl<'a> Head<'a> {
-    /// Whether it is surely text: the binary formats all have a zero among their first bytes.
+    /// Whether it is surely text: the binary formats all have a zero or small numbers among their first bytes.
     pub fn is_printable(bytes: &[u8]) -> bool {
-        !bytes[..bytes.len().min(64)].contains(&0) && Head::new(bytes).is_text
+        let first = &bytes[..bytes.len().min(64)];
+        let is_binary =
+            first.contains(&0) || first.iter().filter(|&&byte| byte < b'\t').count() > 2;
+        !is_binary && Head::new(bytes).is_text
     }
 
     pub fn new(bytes: &'a [u8]) -> Self {
@@ -54,6 +57,11 @@ impl<'a> Head<'a> {
         Self { bytes, json_start, lines: lines.take(200).collect(), is_text }
     }
 
+    /// Whether it has no control characters, other than blanks.
+    pub fn is_plain_text(&self) -> bool {
+        self.bytes.iter().all(|byte| *byte >= b' ' || byte.is_ascii_whitespace())
+    }
+
     /// Whether the file may go on after the head.
     pub fn is_cut(&self) -> bool {
         self.bytes.len() == HEAD_BYTES
@@ -66,6 +74,17 @@ impl<'a> Head<'a> {
     /// Whether it is JSON with this key or string.
     pub fn has_json_string(&self, text: &str) -> bool {
         self.json_start.is_some() && self.has_text(&format!("\"{text}\""))
+    }
+
+    pub fn has_json_key(&self, key: &str) -> bool {
+        let quoted = format!("\"{key}\"");
+        let is_key =
+            |at: usize| self.bytes[at + quoted.len()..].trim_ascii_start().starts_with(b":");
+        self.json_start.is_some() && memmem::find_iter(self.bytes, &quoted).any(is_key)
+    }
+
+    pub fn is_json_object(&self) -> bool {
+        self.json_start.is_some_and(|at| self.bytes[at..].trim_ascii_start().starts_with(b"{"))
     }
 
     /// The share of the lines that pass a test, from 0 to 1.

@@ -1,9 +1,13 @@
 //! Every format that is read.
 
-use super::format::Format;
+use super::format::{Format, Reader};
 use super::head::Head;
+use super::json::{ObjectReader, read_object};
 use super::text::quoted;
-use super::{chrome, folded, perf, saved, self_profile, summary, unsupported, xray};
+use super::{
+    chrome, firefox, folded, perf, pprof, saved, self_profile, speedscope, summary, unsupported,
+    v8, xray,
+};
 use crate::error::{Result, fail};
 
 /// The first that detects a file reads it, so those with a magic number come before those that are
@@ -14,17 +18,44 @@ static FORMATS: &[Format] = &[
     xray::BASIC_LOG,
     xray::FLIGHT_RECORDER_LOG,
     xray::PROGRAM,
+    pprof::FORMAT,
     summary::FORMAT,
     chrome::FORMAT,
+    JSON_OBJECT,
     xray::YAML,
     perf::FORMAT,
     folded::FORMAT,
 ];
 
+/// The formats that are one JSON object, and that only reading on tells apart.
+fn object_readers() -> Vec<Box<dyn ObjectReader>> {
+    vec![
+        Box::<v8::CpuProfile>::default(),
+        Box::<speedscope::Speedscope>::default(),
+        Box::<firefox::Firefox>::default(),
+    ]
+}
+
+const JSON_OBJECT: Format = Format {
+    // A line of folded stacks may look like the start of an object too.
+    detect: |head| {
+        head.is_json_object()
+            && head.share_of_lines(folded::is_stack) < 0.5
+            && !(perf::FORMAT.detect)(head)
+    },
+    read: Reader::Pulled(|reader, context| {
+        read_object(reader, context, object_readers(), chrome::read_rest)
+    }),
+};
+
 /// Whether a file's name says that it is a profile, whatever it turns out to hold.
 pub fn is_named_as_profile(file_name: &str) -> bool {
-    let is_extension =
-        |word| matches!(word, "mm_profdata" | "folded" | "collapsed" | "xray" | "selftime");
+    let is_extension = |word| {
+        matches!(
+            word,
+            "mm_profdata" | "folded" | "collapsed" | "xray" | "selftime" | "pprof" | "cpuprofile"
+        )
+    };
     let name = [".gz", ".zst", ".xz", ".bz2"].iter().find_map(|end| file_name.strip_suffix(end));
     let name = name.unwrap_or(file_name);
     name.starts_with("xray-log.") || name.rsplit_once('.').is_some_and(|it| is_extension(it.1))

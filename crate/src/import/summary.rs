@@ -11,7 +11,7 @@ use analyzeme::{AnalysisResults, QueryData};
 use std::{io::Read, time::Duration};
 
 pub const FORMAT: Format = Format {
-    detect: |head| head.has_json_string("query_data") && !head.has_json_string("traceEvents"),
+    detect: |head| head.has_json_key("query_data") && !head.has_json_string("traceEvents"),
     read: Reader::Pulled(read),
 };
 

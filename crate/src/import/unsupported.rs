@@ -2,23 +2,30 @@
 
 use super::head::Head;
 use super::perf;
+use super::text::decimal;
 
 pub const UNKNOWN: &str = "This is not a profile that selftime knows. It reads rustc self-profiles, \
-    `perf script` text, folded stacks, XRay logs and Chrome traces.";
+    `perf script` text, folded stacks, XRay logs, Chrome traces, pprof, V8, speedscope and Firefox profiles.";
 const THREE_FILES: &str = "This is one of the three files that measureme 0.7 and older wrote. \
     Record again with a current nightly rustc, which writes one .mm_profdata file.";
 const PERF_DATA: &str = "This is a binary perf.data file. Convert it where it was recorded, and \
     open the text: `perf script -i perf.data > perf.txt`.";
-const PPROF: &str = "This looks like a pprof profile, which selftime does not read. Convert it to \
-    folded stacks: `go tool pprof -raw FILE | stackcollapse-go.pl`.";
-const SPEEDSCOPE: &str = "This is speedscope's own JSON, which selftime does not read. \
-    Open the recording that it was made from, or have the profiler write folded stacks.";
-const FIREFOX: &str = "This is a Firefox Profiler (or samply) profile, which selftime does not \
-    read. Record with `perf record -g`, and open the text that `perf script` prints.";
-const V8: &str = "This is a V8 .cpuprofile, which selftime does not read. Record with \
-    `perf record -g node --perf-basic-prof`, and open the text that `perf script` prints.";
+const PPROF_TEXT: &str = "This is one of pprof's older formats, which selftime does not read. \
+    Convert it: `go tool pprof -proto -output profile.pb.gz [PROGRAM] FILE`.";
+const V8_TREE: &str = "This is a heap profile of V8, or a CPU profile in its form from before 2016, which \
+    selftime does not read. Convert it: open it with `npx speedscope FILE`, and choose Export.";
+const FIREFOX_BINARY: &str = "This is the binary form of a Firefox profile, which selftime does not \
+    read. Save the profile as JSON.";
 const CALLGRIND: &str = "This is the output of callgrind or cachegrind, which has no stacks, and which \
-    selftime does not read. Open it in KCachegrind, or record with `perf record -g`.";
+    selftime does not read. speedscope estimates them: run `npx speedscope FILE`, and choose Export.";
+const JFR: &str = "This is a Java Flight Recorder file, which selftime does not read. Convert it with \
+    async-profiler's `jfrconv -o collapsed FILE stacks.txt`.";
+const XCTRACE: &str = "This is an export of Instruments, which selftime does not read. Convert it: \
+    `inferno-collapse-xctrace FILE > stacks.txt`.";
+const DEEP_COPY: &str = "This is a call tree that was copied from Instruments, which selftime does not \
+    read. Convert it: open it with `npx speedscope FILE`, and choose Export.";
+const DTRACE: &str = "This is the output of dtrace, which selftime does not read. Convert it: \
+    `inferno-collapse-dtrace FILE > stacks.txt`.";
 const GHC: &str = "This is a profile of GHC, which selftime does not read. Convert a time profile to \
     folded stacks with ghc-prof-flamegraph.";
 const OTHER_COMPRESSION: &str = "This is compressed with xz, LZ4 or 7-Zip. Unpack it first: \
@@ -32,7 +39,7 @@ const UNMARKED_UTF16: &str =
 
 /// What to tell the user, if the file is of such a format.
 pub fn advice(head: &Head) -> Option<&'static str> {
-    let (bytes, has) = (head.bytes, |text| head.has_json_string(text));
+    let bytes = head.bytes;
     let has_line = |start: &str| head.lines.iter().any(|line| line.starts_with(start.as_bytes()));
     Some(match bytes {
         [b'M', b'M', b'E', b'S', ..] | [b'M', b'M', b'S', b'D' | b'I', ..] => THREE_FILES,
@@ -41,24 +48,30 @@ pub fn advice(head: &Head) -> Option<&'static str> {
         _ if bytes.starts_with(b"PERFILE2") || bytes.starts_with(b"2ELIFREP") => PERF_DATA,
         _ if bytes.starts_with(b"version https://git-lfs.") => LFS_POINTER,
         _ if bytes.iter().all(|&byte| byte == 0) => ZEROS,
-        // Protocol buffers: a sample type, or the time in nanoseconds since 1970.
-        [0x0a, 2..=8, 0x08, ..] => PPROF,
-        [0x48, time @ ..]
-            if time.get(..8).is_some_and(|time| time.iter().all(|&byte| byte >= 0x80))
-                && bytes.contains(&0x08) =>
-        {
-            PPROF
-        }
+        [b'F', b'L', b'R', 0, ..] => JFR,
+        [0xdc, 0xdf, b'J', b'S', b'L', b'B', ..] => FIREFOX_BINARY,
+        // The header of gperftools: five words, of which the second is 3.
+        [0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0, ..] => PPROF_TEXT,
         [a, 0, b, 0, c, 0, d, 0, ..] | [0, a, 0, b, 0, c, 0, d, ..]
             if ![a, b, c, d].contains(&&0) =>
         {
             UNMARKED_UTF16
         }
-        _ if has("traceEvents") || has("ph") || has("query_data") => return None,
-        _ if has("shared") && has("frames") => SPEEDSCOPE,
-        _ if has("$schema") && head.has_text("speedscope.app/file-format") => SPEEDSCOPE,
-        _ if has("meta") && (has("interval") || has("categories")) => FIREFOX,
-        _ if has("nodes") && has("callFrame") => V8,
+        _ if head.json_start == Some(0) => return None,
+        _ if ["heap profile: ", "goroutine profile: total ", "--- contention:", "--- mutex:"]
+            .iter()
+            .any(|it| bytes.starts_with(it.as_bytes())) =>
+        {
+            PPROF_TEXT
+        }
+        _ if bytes.starts_with(b"<") && head.has_text("<trace-query-result") => XCTRACE,
+        _ if head.lines.first().is_some_and(|line| {
+            line.ends_with(b"\tSymbol Name") || line.ends_with(b"\tSymbol Names")
+        }) =>
+        {
+            DEEP_COPY
+        }
+        _ if is_dtrace(head) => DTRACE,
         _ if has_line("events: ") && (has_line("fn=") || has_line("positions: ")) => CALLGRIND,
         _ if head.has_text("Time and Allocation Profiling Report") && has_line("COST CENTRE") => {
             GHC
@@ -70,12 +83,14 @@ pub fn advice(head: &Head) -> Option<&'static str> {
 
 /// The same for JSON whose outer object has this key, however far in.
 pub fn json_with_key(key: &str) -> Option<&'static str> {
-    match key {
-        "activeProfileIndex" | "exporter" => Some(SPEEDSCOPE),
-        "pausedRanges" | "profilerOverhead" | "libs" => Some(FIREFOX),
-        "timeDeltas" => Some(V8),
-        _ => None,
-    }
+    (key == "head").then_some(V8_TREE)
+}
+
+/// Its stacks have a frame such as ``libc`read+0x14`` on each line, and their count on one of its own.
+fn is_dtrace(head: &Head) -> bool {
+    let is_indented = |line: &[u8]| line.starts_with(b"  ");
+    head.share_of_lines(|line| is_indented(line) && line.contains(&b'`')) > 0.3
+        && head.lines.iter().any(|line| is_indented(line) && decimal(line.trim_ascii()).is_some())
 }
 
 /// Whether a text starts as `shape` does, in which a 0 stands for any digit.

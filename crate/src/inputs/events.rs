@@ -3,7 +3,7 @@
 use super::files::OpenProfile;
 use super::selection::Choice;
 use crate::error::{Error, Result, fail};
-use crate::profile::{ASYNC_EVENT, TIME_EVENT, counted};
+use crate::profile::{ASYNC_EVENT, SCRIPT_EVENT, TIME_EVENT, counted};
 use crate::sort::SharedSort;
 
 pub struct ChosenEvent {
@@ -14,18 +14,23 @@ pub struct ChosenEvent {
 }
 
 impl ChosenEvent {
-    pub fn new(wanted: Option<&str>, profiles: &[OpenProfile]) -> Self {
+    /// With `needs_calls`, the default is an event of spans if there is one.
+    pub fn new(wanted: Option<&str>, profiles: &[OpenProfile], needs_calls: bool) -> Self {
         let menu = shared_events(profiles);
+        let has_calls =
+            |it: &&Choice| needs_calls && profiles[0].outline.of_event(&it.value).traits.has_calls;
+        let default = menu.iter().find(has_calls).or(menu.first());
         let (found, unmatched) = match wanted.map(|name| find_event(&menu, name)).transpose() {
             Ok(found) => (found, None),
             Err(error) => (None, Some(error)),
         };
-        let name = found.or(menu.first().map(|event| event.value.as_str())).map(str::to_owned);
+        let name = found.or(default.map(|event| event.value.as_str())).map(str::to_owned);
         Self { name, menu, unmatched }
     }
 }
 
-/// The events that every profile has: the time of spans first, and then the one with most samples.
+/// The events that every profile has: the samples of scripts, the time of spans, and then the one with most
+/// samples. Of equals, the one that the files put first.
 fn shared_events(profiles: &[OpenProfile]) -> Vec<Choice> {
     let own = profiles.iter().take(1).flat_map(|first| &first.outline.events);
     let shared = own.filter(|event| profiles.iter().all(|it| it.outline.has_event(&event.name)));
@@ -35,10 +40,15 @@ fn shared_events(profiles: &[OpenProfile]) -> Vec<Choice> {
     };
     let mut events: Vec<(u64, &str)> =
         shared.map(|event| (samples(&event.name), &*event.name)).collect();
+    let position = |name: &str| -> usize {
+        let events = profiles.iter().map(|it| &it.outline.events);
+        events.filter_map(|events| events.iter().position(|it| it.name == name)).sum()
+    };
     // By name too, so that swapping the sides changes nothing.
     events.order_by(|&(samples, name)| {
-        let rank = [TIME_EVENT, ASYNC_EVENT].iter().position(|it| *it == name).unwrap_or(2);
-        (rank, std::cmp::Reverse(samples), if profiles.len() > 1 { name } else { "" })
+        let first = [SCRIPT_EVENT, TIME_EVENT, ASYNC_EVENT];
+        let rank = first.iter().position(|it| *it == name).unwrap_or(first.len());
+        (rank, std::cmp::Reverse(samples), position(name), name)
     });
     let choice = |(samples, name): (u64, &str)| Choice {
         value: name.to_owned(),

@@ -1,7 +1,7 @@
 //! What became of each open file, for the page's list and the command's notes.
 
 use super::counted::{LeftOut, counted_sides};
-use super::files::{Described, OpenEntry, OpenProfile, group_by};
+use super::files::{Described, OpenEntry, OpenProfile, OpenedFile, group_by};
 use super::open_files::Inputs;
 use super::roles::{EntryId, Role};
 use super::selection::Several;
@@ -133,10 +133,15 @@ impl Inputs {
                 || it.outline.traits.needs_symbols
                 || it.outline.names_own_items() && is_found
         };
+        // A build's folder has source files that nobody meant to open.
+        let came_with = |it: &OpenProfile| {
+            let is_beside = |file: &OpenedFile| file.is_found && file.batch == it.entry.file.batch;
+            it.entry.file.is_found && sources.all.iter().all(|source| is_beside(source.file))
+        };
         let unparsed =
             sources.all.iter().filter_map(|it| Some((it.name(), it.source()?.problem.as_ref()?)));
         let problem = match &Vec::from_iter(unparsed)[..] {
-            _ if !shown.is_empty() && !shown.iter().any(has_source) => {
+            _ if !shown.iter().any(|it| has_source(it) || came_with(it)) && !shown.is_empty() => {
                 Some("No profile names any of them.".to_owned())
             }
             [] => None,

@@ -25,6 +25,8 @@ pub struct Traits {
     /// Some frames are inlined, and have their callers' modules.
     pub has_inlined_frames: bool,
     pub has_lines: bool,
+    /// Frames say which line was running.
+    pub has_current_lines: bool,
     pub has_addresses: bool,
     /// Frames are function ids, until symbols name them.
     pub needs_symbols: bool,
@@ -44,6 +46,7 @@ impl Traits {
             has_inlined_frames: origin.has_modules
                 && profile.stacks.frames.all().iter().any(|it| it.kind == FrameKind::Inlined),
             has_lines: origin.has_lines,
+            has_current_lines: origin.has_lines && profile.stacks.frames.has_current_lines(),
             has_addresses: origin.has_addresses,
             needs_symbols: origin.needs_symbols,
         }
@@ -52,7 +55,10 @@ impl Traits {
     /// What both have.
     pub fn and(self, other: Self) -> Self {
         Self {
-            producer: self.producer.filter(|_| self.producer == other.producer),
+            producer: self
+                .producer
+                .zip(other.producer)
+                .and_then(|(own, other)| own.shared_with(other)),
             has_stacks: self.has_stacks && other.has_stacks,
             has_calls: self.has_calls && other.has_calls,
             has_times: self.has_times && other.has_times,
@@ -61,6 +67,7 @@ impl Traits {
             has_modules: self.has_modules && other.has_modules,
             has_inlined_frames: self.has_inlined_frames || other.has_inlined_frames,
             has_lines: self.has_lines && other.has_lines,
+            has_current_lines: self.has_current_lines && other.has_current_lines,
             has_addresses: self.has_addresses && other.has_addresses,
             needs_symbols: self.needs_symbols && other.needs_symbols,
         }
@@ -88,6 +95,8 @@ impl Evidence {
         if traits.has_calls
             || profile.origin.saved.is_some()
             || traits.has_samples
+            || traits.has_lines
+            || traits.has_modules
             || !traits.has_stacks
             || stacks.tree.iter().any(is_call)
         {

@@ -16,7 +16,7 @@ use super::roles::Role;
 use super::selection::{Choice, Selection, Several, Tab};
 use super::sides::{Side, Sides};
 use super::titles::titles;
-use super::views::{Features, GROUPINGS, OVERVIEW, Offer, TABS};
+use super::views::{Features, GROUPINGS, Offer, TABS, finding_groupings, overview_groupings};
 use crate::compilers::Compilation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{counted, without_home};
@@ -26,9 +26,6 @@ use serde::Serialize;
 
 /// A page has no memory for more rows than this.
 const MOST_EXPORTED_KEYS: usize = 300_000;
-
-/// Those that findings rest on.
-pub const BUILD_GROUPINGS: [Grouping; 3] = [Grouping::Crate, Grouping::Item, Grouping::Macro];
 
 /// What to ask of which profiles, how to put the answers together, and what else can be asked.
 pub struct Plan {
@@ -53,12 +50,13 @@ impl Plan {
         Filter { event: self.query.filter.event.clone(), ..Filter::default() }
     }
 
-    /// Those behind the findings, which are about the whole build: by crate, and if there are keys by item and by macro.
+    /// Those behind the findings, which are about the whole build.
     pub fn build_queries(&self) -> Vec<Query> {
         let (filter, key_limit) = (self.whole_filter(), self.query.key_limit);
         let plain = Query { filter, key_limit, own_only: self.query.own_only, ..Query::default() };
         let is_there = |it: &Grouping| *it == Grouping::Crate || self.menus.groupings.contains(it);
-        let groupings = BUILD_GROUPINGS.into_iter().filter(is_there);
+        let groupings =
+            finding_groupings(self.sides.traits.compiler()).iter().copied().filter(is_there);
         let has_overview = self.menus.tabs.contains(&Tab::Overview);
         groupings
             .filter(|_| has_overview)
@@ -205,7 +203,11 @@ impl Inputs {
         let of_all_parts = |parts: &[Parts<'a>; 2]| -> Vec<OpenProfile<'a>> {
             parts.iter().rev().flatten().flat_map(|it| it.1.iter().copied()).collect()
         };
-        let event = ChosenEvent::new(selection.filter.event.as_deref(), &of_all_parts(&parts));
+        let event = ChosenEvent::new(
+            selection.filter.event.as_deref(),
+            &of_all_parts(&parts),
+            selection.needs_calls(),
+        );
         for profile in parts.iter_mut().flatten().flat_map(|it| &mut it.1) {
             profile.outline = profile.outline.of_event(event.name.as_deref().unwrap_or_default());
         }
@@ -236,8 +238,10 @@ impl Inputs {
         let offer = Offer { profiles: &profiles, sides: &sides, may_be_runs };
         let mut unavailable = Vec::new();
         let mut holds = |check: Result<()>| check.map_err(|error| unavailable.push(error)).is_ok();
-        let tab =
-            selection.tab.filter(|&tab| holds(offer.check_tab(tab))).unwrap_or(offer.default_tab());
+        let tab = selection
+            .tab
+            .filter(|&tab| holds(offer.check_tab(tab)))
+            .unwrap_or(offer.default_tab(selection.grouping));
         let is_whole = |grouping: Grouping| !grouping.is_of_parts() || part.is_none();
         let grouping = Some(selection.grouping)
             .filter(|&it| holds(offer.check_grouping(it)) && is_whole(it))
@@ -278,7 +282,11 @@ impl Inputs {
             || profiles[0].outline.compilation.is_none();
         let menus = Menus {
             tabs: TABS.into_iter().filter(|&tab| offer.check_tab(tab).is_ok()).collect(),
-            overview: OVERVIEW.into_iter().filter(|it| groupings.contains(it)).collect(),
+            overview: overview_groupings(traits.compiler())
+                .iter()
+                .copied()
+                .filter(|it| groupings.contains(it))
+                .collect(),
             groupings,
             parts: titles,
             part,

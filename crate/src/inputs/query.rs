@@ -13,7 +13,9 @@ pub enum Grouping {
     /// A query, activity or function
     #[default]
     Name,
-    /// A name with one key or argument
+    /// A line of a function
+    Line,
+    /// A name with one key or argument, or the labels of samples
     Key,
     /// A function, constant or macro in the source
     Item,
@@ -25,6 +27,12 @@ pub enum Grouping {
     Function,
     /// The same, with all instances of a generic in one row
     Generic,
+    /// A C or C++ header, with all that it includes
+    Header,
+    /// A C++ template, with all that its instances need
+    Template,
+    /// The same, with a row for each set of arguments
+    Instance,
     /// A phase of compilation
     Phase,
     /// A crate or file of a build
@@ -43,12 +51,23 @@ impl Grouping {
         matches!(self, Self::Crate | Self::Dependency)
     }
 
+    /// Whether its rows hold each other, and are ranked with what they hold.
+    pub fn is_nested(self) -> bool {
+        matches!(self, Self::Header | Self::Template | Self::Instance)
+    }
+
+    /// Whether each frame of a stack belongs to one of its rows, in a profile of that compiler.
+    pub fn is_of_frames(self, compiler: &CompilerTraits) -> bool {
+        matches!(self, Self::Name | Self::Line)
+            || self == Self::Module && compiler.frames_are_functions
+    }
+
     /// Whether its rows come from keys, in a profile of that compiler.
     pub fn needs_keys(self, compiler: &CompilerTraits) -> bool {
         match self {
-            Self::Name | Self::Phase | Self::Crate | Self::Dependency => false,
+            Self::Name | Self::Line | Self::Phase | Self::Crate | Self::Dependency => false,
             Self::Module => !compiler.frames_are_functions,
-            Self::Key | Self::Item | Self::Macro | Self::Function | Self::Generic => true,
+            _ => true,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::outline::{Outline, Traits};
 use super::query::{Filter, Grouping, Latency, Query};
+use crate::compilers::CompilerTraits;
 use crate::profile::SavedView;
 use crate::rules::split_names;
 use serde::{Deserialize, Serialize};
@@ -68,12 +69,20 @@ pub struct Selection {
     pub recursive_only: bool,
     /// A summary by name has each row's percentiles too, where there are calls.
     pub with_percentiles: bool,
+    /// Spans are to be written one by one.
+    pub is_for_trace: bool,
 }
 
 impl Selection {
     /// Looking at the spread of runs says that the files are runs.
     pub fn several(&self) -> Option<Several> {
         self.several.or((self.tab == Some(Tab::Runs)).then_some(Several::Runs))
+    }
+
+    /// Whether samples would be of no use for it, where there are spans too.
+    pub(super) fn needs_calls(&self) -> bool {
+        let is_of_keys = self.grouping.needs_keys(&CompilerTraits::NONE);
+        self.is_for_trace || self.tab == Some(Tab::Latency) || is_of_keys
     }
 
     /// The query behind a tab. With `pooled`, a side may have several profiles.

@@ -6,19 +6,40 @@ use super::query::Grouping;
 use super::roles::EntryId;
 use super::selection::Tab;
 use super::sides::{Side, Sides};
+use crate::compilers::CompilerTraits;
 use crate::error::{Result, fail};
 
 pub const TABS: [Tab; 6] =
     [Tab::Overview, Tab::Summary, Tab::Latency, Tab::Runs, Tab::Chart, Tab::Timeline];
 
 /// In the order of the menu.
-pub const GROUPINGS: [Grouping; 10] = {
+pub const GROUPINGS: [Grouping; 14] = {
     use Grouping::*;
-    [Name, Key, Item, Module, Macro, Function, Generic, Phase, Crate, Dependency]
+    [
+        Name, Line, Key, Item, Module, Macro, Header, Template, Instance, Function, Generic, Phase,
+        Crate, Dependency,
+    ]
 };
 
-pub const OVERVIEW: [Grouping; 4] =
-    [Grouping::Crate, Grouping::Item, Grouping::Name, Grouping::Phase];
+/// Those that the overview ranks, in its order.
+pub fn overview_groupings(compiler: &CompilerTraits) -> &'static [Grouping] {
+    use Grouping::*;
+    if compiler.keys_name_headers {
+        &[Header, Template, Instance, Function, Crate, Phase]
+    } else {
+        &[Crate, Item, Name, Phase]
+    }
+}
+
+/// Those that findings rest on. All but the first need keys.
+pub fn finding_groupings(compiler: &CompilerTraits) -> &'static [Grouping] {
+    use Grouping::*;
+    if compiler.keys_name_headers {
+        &[Crate, Header, Template, Function]
+    } else {
+        &[Crate, Item, Macro]
+    }
+}
 
 /// What else the page can offer.
 #[derive(serde::Serialize)]
@@ -29,6 +50,8 @@ pub struct Features {
     pub stacks: bool,
     /// A selected row opens into its keys.
     pub row_keys: bool,
+    /// The overview says how to record the keys that are missing.
+    pub key_recipe: bool,
     /// A selected row opens into its callers and callees.
     pub row_callers: bool,
     pub trace_export: bool,
@@ -67,7 +90,7 @@ impl Offer<'_> {
         let change = &self.profiles[..self.sides.change.members().count()];
         match tab {
             Tab::Overview if !(traits.compiler().has_phases && traits.has_calls) => {
-                fail!(Unavailable, "Only the profiles of a Rust build have an overview.")
+                fail!(Unavailable, "Only the profiles of a Rust or C++ build have an overview.")
             }
             Tab::Latency if !traits.has_calls => fail!(
                 Unavailable,
@@ -99,14 +122,14 @@ impl Offer<'_> {
         Ok(())
     }
 
-    pub fn default_tab(&self) -> Tab {
+    pub fn default_tab(&self, grouping: Grouping) -> Tab {
         let traits = self.sides.traits;
         // Calls of a program's own functions are recorded for their durations.
         let is_for_latency = traits.has_calls && traits.needs_symbols && self.sides.base.is_none();
         match self.check_tab(Tab::Overview) {
-            Ok(()) => Tab::Overview,
+            Ok(()) if grouping == Grouping::Name => Tab::Overview,
             Err(_) if is_for_latency => Tab::Latency,
-            Err(_) => Tab::Summary,
+            _ => Tab::Summary,
         }
     }
 
@@ -117,10 +140,14 @@ impl Offer<'_> {
                 Grouping::Name | Grouping::Crate => true,
                 Grouping::Dependency => self.sides.iter().all(Side::has_graph),
                 Grouping::Module if compiler.frames_are_functions => traits.has_stacks,
+                Grouping::Line => traits.has_current_lines,
+                Grouping::Key => traits.has_calls || self.has_keys(),
                 _ if !traits.has_calls => false,
-                Grouping::Key => true,
                 Grouping::Item | Grouping::Module | Grouping::Macro => compiler.keys_name_items,
                 Grouping::Function | Grouping::Generic => compiler.keys_name_functions,
+                Grouping::Header | Grouping::Template | Grouping::Instance => {
+                    compiler.keys_name_headers
+                }
                 Grouping::Phase => compiler.has_phases,
             }
         };
@@ -146,14 +173,14 @@ impl Offer<'_> {
 
     pub fn features(&self, tab: Tab, grouping: Grouping) -> Features {
         let (traits, has_keys) = (self.sides.traits, self.check_grouping(Grouping::Key).is_ok());
-        let is_frame = grouping == Grouping::Name
-            || grouping == Grouping::Module && traits.compiler().frames_are_functions;
+        let is_frame = grouping.is_of_frames(traits.compiler());
         let is_of_keys = grouping == Grouping::Name
             || !is_frame && grouping != Grouping::Key && !grouping.is_of_parts();
         Features {
             stacks: traits.has_stacks,
             row_keys: has_keys && is_of_keys && tab != Tab::Latency,
-            row_callers: traits.has_stacks && is_frame,
+            key_recipe: traits.compiler().keys_name_items && !has_keys,
+            row_callers: traits.has_stacks && (is_frame || grouping.is_nested()),
             trace_export: traits.has_calls && traits.is_timed,
             raw_export: traits.has_addresses,
             exit_matching: traits.needs_symbols && tab == Tab::Latency,

@@ -1,7 +1,7 @@
 use super::condensed::{Condensed, Percentiles};
 use super::notice::Notice;
 use super::origin::Origin;
-use super::samples::Samples;
+use super::samples::{SampleKeys, Samples};
 use super::source::ItemName;
 use super::stacks::Stacks;
 use super::summary::Summary;
@@ -13,6 +13,7 @@ use std::{collections::BTreeMap, rc::Rc};
 
 pub const TIME_EVENT: &str = "time";
 pub const ASYNC_EVENT: &str = "async";
+pub const SCRIPT_EVENT: &str = "javascript";
 
 pub struct Profile {
     pub origin: Origin,
@@ -72,7 +73,17 @@ impl Profile {
     }
 
     pub fn keys(&self) -> Option<&dyn KeyText> {
-        self.trace()?.keys.as_deref()
+        match &self.body {
+            Body::Traced(trace) => trace.keys.as_deref(),
+            _ => Some(&self.sample_keys()?.texts),
+        }
+    }
+
+    pub fn sample_keys(&self) -> Option<&SampleKeys> {
+        match &self.body {
+            Body::Sampled(samples) => samples.keys.as_ref(),
+            _ => None,
+        }
     }
 
     /// There is at least one. The first is the default.

@@ -94,13 +94,14 @@ impl<'de> Deserialize<'de> for Names {
     }
 }
 
-/// At most `most` columns, with the middle left out: both ends of a path say something.
+/// At most `most` columns. A path loses its front, and any other name its middle.
 pub fn shorten(name: &str, most: usize) -> std::borrow::Cow<'_, str> {
     if fits(name, most) {
         return name.into();
     }
-    let tail = name.len() - bytes_within(name.chars().rev(), most.saturating_sub(1) / 2);
-    format!("{}…{}", leading(name, most / 2), &name[tail..]).into()
+    let front = if super::path::is_path(name) { 0 } else { most / 2 };
+    let tail = name.len() - bytes_within(name.chars().rev(), most.saturating_sub(1 + front));
+    format!("{}…{}", leading(name, front), &name[tail..]).into()
 }
 
 /// A character that takes no column counts as one, so that a name of such characters is cut too.

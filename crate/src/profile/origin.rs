@@ -7,8 +7,20 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Producer {
     Rustc,
-    /// clang, or another writer of LLVM's time traces.
+    /// clang, or the linker of its build.
     Clang,
+    /// Any other writer of time traces.
+    Llvm,
+}
+
+impl Producer {
+    /// The one whose labels and keys both have.
+    pub fn shared_with(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Clang, Self::Llvm) | (Self::Llvm, Self::Clang) => Some(Self::Llvm),
+            _ => (self == other).then_some(self),
+        }
+    }
 }
 
 /// How often a file like this is made from a recording, which may then lie beside it.

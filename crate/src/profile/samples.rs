@@ -1,5 +1,6 @@
 use super::column::Column;
-use super::ids::NodeId;
+use super::ids::{KeyId, NodeId};
+use super::names::Names;
 use super::thread_name::ThreadName;
 use super::unit::Unit;
 
@@ -24,6 +25,8 @@ pub struct Event {
     pub unit: Unit,
     pub total: i64,
     pub weights: EventWeights,
+    /// The part of those weights that each of [`SampleKeys::stacks`] has.
+    pub by_key: Vec<i64>,
 }
 
 impl Event {
@@ -35,10 +38,19 @@ impl Event {
     }
 }
 
+/// What a program has said of its samples, such as the request that it was serving.
+#[derive(Clone, Default)]
+pub struct SampleKeys {
+    pub texts: Names,
+    pub stacks: Vec<(NodeId, KeyId)>,
+}
+
+#[derive(Default)]
 pub struct Samples {
     /// There is at least one. The first is the default.
     pub events: Vec<Event>,
     pub threads: Vec<ThreadName>,
     /// The first and the last time, if samples have times.
     pub extent: Option<(u64, u64)>,
+    pub keys: Option<SampleKeys>,
 }

@@ -126,6 +126,12 @@ impl Spans {
         self.full.iter_mut().map(Rc::make_mut).chain([&mut self.open])
     }
 
+    /// `nodes` has the new node of each old one.
+    pub fn move_to(&mut self, nodes: &[NodeId]) {
+        let spans = self.chunks_mut().flat_map(|chunk| &mut chunk.packed);
+        spans.for_each(|span| span.node = nodes[span.node.0 as usize]);
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Span> {
         self.chunks().flat_map(Chunk::iter)
     }

@@ -77,13 +77,15 @@ pub struct Frame {
     pub module: NameId,
     /// The source file, if known.
     pub file: NameId,
-    /// 0 if unknown.
+    /// Where the function is defined. 0 if unknown.
     pub line: u32,
+    /// The line that was running. 0 if unknown.
+    pub current_line: u32,
 }
 
 impl Frame {
     pub fn new(name: NameId, kind: FrameKind) -> Self {
-        Self { name, kind, module: NameId::NONE, file: NameId::NONE, line: 0 }
+        Self { name, kind, module: NameId::NONE, file: NameId::NONE, line: 0, current_line: 0 }
     }
 }
 
@@ -131,8 +133,36 @@ impl Frames {
     pub fn place(&self, frame: &Frame) -> String {
         match &self.names[frame.file] {
             "" => self.names[frame.module].to_owned(),
+            file if frame.line == 0 => file.to_owned(),
             file => format!("{file}:{}", frame.line),
         }
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.list.iter().any(|frame| !frame.file.is_none())
+    }
+
+    pub fn has_current_lines(&self) -> bool {
+        self.list.iter().any(|frame| frame.current_line != 0)
+    }
+
+    /// An empty text is none.
+    pub fn optional_name(&mut self, text: &str) -> NameId {
+        if text.is_empty() { NameId::NONE } else { self.names.intern(text) }
+    }
+
+    /// For code that has no name, in a module if that is known.
+    pub fn unknown_name(module: &str) -> String {
+        match module {
+            "" => "[unknown]".to_owned(),
+            _ if module.starts_with('[') => module.to_owned(),
+            _ => format!("[{module}]"),
+        }
+    }
+
+    /// For a sample that has no stack.
+    pub fn unknown(&mut self) -> FrameId {
+        self.named(&Self::unknown_name(""), FrameKind::Plain)
     }
 
     pub fn name(&self, id: FrameId) -> &str {

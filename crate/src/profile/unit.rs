@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
+const BYTES: &str = "bytes";
+const SAMPLES: &str = "samples";
 
 /// What weights count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +38,43 @@ impl Unit {
             NANOSECONDS_PER_SECOND => Self::nanoseconds(),
             _ => Self { per_second, ..Self::count("ticks") },
         }
+    }
+
+    /// The unit for what a file counts in `name`, if that is a time or a size, and how many of it make one.
+    pub fn of_measure(name: &str) -> Option<(Self, i64)> {
+        let name = name.to_lowercase();
+        let (time, size) = (Self::nanoseconds(), Self::count(BYTES));
+        Some(match name.strip_suffix('s').filter(|it| it.len() > 2).unwrap_or(&name) {
+            "nanosecond" | "ns" => (time, 1),
+            "microsecond" | "us" | "µs" | "μs" => (time, 1000),
+            "millisecond" | "ms" => (time, 1_000_000),
+            "second" | "sec" | "s" => (time, 1_000_000_000),
+            "byte" | "b" => (size, 1),
+            "kilobyte" | "kb" => (size, 1 << 10),
+            "megabyte" | "mb" => (size, 1 << 20),
+            _ => return None,
+        })
+    }
+
+    /// The same for any name. Counts get decimals if one of `weights` needs them.
+    pub fn for_weights(name: &str, mut weights: impl Iterator<Item = f64>) -> (Self, f64) {
+        match Self::of_measure(name) {
+            Some((unit, factor)) => (unit, factor as f64),
+            None if weights.any(|it| it.fract() > 0.0) => {
+                (Self { decimals: 6, ..Self::count(SAMPLES) }, 1e6)
+            }
+            None => (Self::count(SAMPLES), 1.0),
+        }
+    }
+
+    /// What its weights are called in a heading.
+    pub fn title(&self) -> &str {
+        if self.name == "ns" { "time" } else { &self.name }
+    }
+
+    /// Whether a weight is a number of samples, or of their periods.
+    pub fn counts_samples(&self) -> bool {
+        self.decimals == 0 && (self.is_time() || self.name == SAMPLES)
     }
 
     pub fn is_time(&self) -> bool {
@@ -92,6 +131,12 @@ impl Unit {
                 _ => format!("{:.3} s", ns / 1e9),
             };
         }
+        if self.name == BYTES && self.decimals == 0 {
+            let (sign, bytes) =
+                (if weight < 0 { "-" } else { "" }, self.whole(weight).unsigned_abs());
+            let size = bytesize::ByteSize(bytes).display().si();
+            return if bytes == 0 { "0".to_owned() } else { format!("{sign}{size}") };
+        }
         let decimals = match self.whole(weight).unsigned_abs() {
             _ if self.decimals > 0 => self.decimals,
             ..1000 => 2,
@@ -102,7 +147,7 @@ impl Unit {
 
     /// As [`Self::format`], where no column heading names the unit: `1,204 samples`.
     pub fn format_named(&self, weight: i64) -> String {
-        match self.is_time() {
+        match self.is_time() || self.name == BYTES {
             true => self.format(weight),
             false => format!("{} {}", self.format(weight), self.name),
         }

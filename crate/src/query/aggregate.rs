@@ -1,7 +1,9 @@
 //! One file's answer to a query. It is keyed by name, so it can cross workers and be merged.
 
+use super::chain::Chain;
 use super::ranks::ranks;
 use crate::compilers::{Milestones, Phase};
+use crate::inputs::Grouping;
 use crate::profile::{
     BETWEEN_EVENTS, FrameKind, Id, NameId, Names, NodeId, Tree, TreeBuilder, Unit,
 };
@@ -37,6 +39,8 @@ figures! {
     Estimated,
     /// The self weight of other crates' functions that were instantiated for it.
     Induced,
+    /// The part of the self weight that clang took to optimize it and to emit it.
+    BackEnd,
     /// The sum of the durations behind the percentiles.
     Sum,
     Min,
@@ -57,6 +61,11 @@ figures! {
 
 impl Figure {
     pub const RANKS: [Self; 5] = [Self::Min, Self::Median, Self::P90, Self::P99, Self::Max];
+
+    /// The one that rows are ranked by.
+    pub fn ranking(grouping: Grouping) -> Self {
+        if grouping.is_nested() { Self::Total } else { Self::SelfWeight }
+    }
 
     /// Whether it is in the profile's unit.
     pub fn is_weight(self) -> bool {
@@ -96,6 +105,8 @@ pub struct Row {
     pub causes: Vec<(String, i64)>,
     /// The user's items for which most of it was instantiated.
     pub made_for: Vec<(String, i64)>,
+    /// How a header or a template came to be needed.
+    pub chains: Vec<Chain>,
     /// It is the user's to edit.
     pub is_own: bool,
     /// The most that one profile gave it, and the position of that profile's part.
@@ -166,6 +177,7 @@ impl Row {
         for weights in [&mut self.causes, &mut self.made_for] {
             weights.order_with(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
         }
+        self.chains.order_with(|a, b| (b.weight, &a.via).cmp(&(a.weight, &b.via)));
     }
 
     pub fn is_unknown(&self, figure: Figure) -> bool {
@@ -340,6 +352,7 @@ impl AggregateBuilder {
             (row.kind, row.is_aside) = (FrameKind::Gap, is_aside);
             // A key may read the same.
             row[Figure::SelfWeight] += weight;
+            row[Figure::Total] += weight;
             row[Figure::NestedTotal] += weight;
         }
     }

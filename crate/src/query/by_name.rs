@@ -4,7 +4,7 @@ use super::aggregate::{Aggregate, AggregateBuilder, Figure, NodeTraits, Row};
 use super::filtered_profile::FilteredProfile;
 use super::latency;
 use crate::error::Result;
-use crate::inputs::Query;
+use crate::inputs::{Grouping, Query};
 use crate::profile::*;
 use std::borrow::Cow;
 
@@ -90,7 +90,7 @@ fn add_node(
 pub fn fold<'a>(
     filtered: &'a FilteredProfile,
     query: &Query,
-    name_of: impl Fn(&Frame) -> &'a str,
+    name_of: impl Fn(&Frame) -> Cow<'a, str>,
     merges_neighbours: bool,
 ) -> (AggregateBuilder, Vec<NameId>) {
     let Stacks { frames, tree } = &*filtered.ruled.stacks;
@@ -107,13 +107,15 @@ pub fn fold<'a>(
     for (_, _, id) in tree.iter().filter(has_row) {
         if rows[id.index()].is_none() {
             let frame = &frames[id];
-            rows[id.index()] = builder.name(name_of(frame));
+            rows[id.index()] = builder.name(&name_of(frame));
             let row = &mut builder.sums.rows[rows[id.index()].index()];
             if !std::mem::replace(&mut row.is_listed, true) {
                 row.kind = frame.kind;
             }
             if !merges_neighbours {
-                row.add_place(&frames.place(frame));
+                let is_by_line = query.grouping == Grouping::Line;
+                let line = if is_by_line { frame.current_line } else { frame.line };
+                row.add_place(&frames.place(&Frame { line, ..*frame }));
             }
         }
     }
@@ -151,7 +153,7 @@ pub fn fold<'a>(
 
 pub fn aggregate(filtered: &FilteredProfile, query: &Query) -> Result<Aggregate> {
     let names = &filtered.ruled.stacks.frames.names;
-    let (mut builder, rows) = fold(filtered, query, |frame| &names[frame.name], false);
+    let (mut builder, rows) = fold(filtered, query, |frame| names[frame.name].into(), false);
     if filtered.phases().is_some() {
         for (node, self_weight) in filtered.kept().filter(|&(node, _)| filtered.is_work(node)) {
             let frame = filtered.ruled.stacks.tree.label(filtered.ruled.weight_of(node));

@@ -129,6 +129,7 @@ impl<'a> Rows<'a> {
             let row = self.builder.row(name);
             row.is_aside = is_aside;
             row[Figure::SelfWeight] += weight;
+            row[Figure::BackEnd] += if cause.is_back_end() { weight } else { 0 };
             cause_name.inspect(|cause| add_weight(&mut row.causes, cause, weight));
         }
     }

@@ -5,6 +5,7 @@ use super::by_name;
 use super::filtered_profile::FilteredProfile;
 use crate::compilers::Phase;
 use crate::inputs::Query;
+use crate::profile::path::file_name;
 use crate::profile::{BETWEEN_EVENTS, Frame, FrameKind, Id, NodeId, function_name};
 
 pub fn phase_title(filtered: &FilteredProfile, node: NodeId) -> &'static str {
@@ -59,5 +60,15 @@ pub fn modules(filtered: &FilteredProfile, query: &Query) -> Aggregate {
         ),
         (_, module, _) => module,
     };
-    by_name::fold(filtered, query, module, true).0.finish()
+    by_name::fold(filtered, query, |frame| module(frame).into(), true).0.finish()
+}
+
+/// Rows such as `spin (hot.c:11)`. A frame without a line keeps its name.
+pub fn lines(filtered: &FilteredProfile, query: &Query) -> Aggregate {
+    let names = &filtered.ruled.stacks.frames.names;
+    let title = |frame: &Frame| match (&names[frame.name], frame.current_line) {
+        (name, 0) => name.into(),
+        (name, line) => format!("{name} ({}:{line})", file_name(&names[frame.file])).into(),
+    };
+    by_name::fold(filtered, query, title, false).0.finish()
 }

@@ -15,10 +15,10 @@ impl Coverage {
         match filtered.event().map(|event| &event.weights) {
             Some(EventWeights::BySample(all)) => coverage.add_samples(filtered, all, &mut extents),
             // Tools that write periods, not counts, write multiples of one.
-            Some(EventWeights::ByStack(weights)) if filtered.unit.decimals == 0 => {
+            Some(EventWeights::ByStack(weights)) if filtered.unit.counts_samples() => {
                 let some = || weights.iter().filter(|&&it| it > 0).take(1000).map(|&it| it as u128);
-                let period =
-                    some().reduce(greatest_common_divisor).filter(|_| some().count() >= 20);
+                let is_telling = filtered.unit.is_time() || some().count() >= 20;
+                let period = some().reduce(greatest_common_divisor).filter(|_| is_telling);
                 coverage.sample_weight = period.unwrap_or(1) as f64;
             }
             Some(EventWeights::ByStack(_)) => {}

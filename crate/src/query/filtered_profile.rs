@@ -106,6 +106,14 @@ impl FilteredProfile {
         Ok(filtered)
     }
 
+    /// The same, with one node for all the lines of a call.
+    pub(super) fn without_lines(&self) -> Result<Self> {
+        let (profile, recorded) = (self.profile.clone(), self.recorded.clone());
+        let same = Self::new(profile, recorded, self.split.clone(), &self.filter, self.layer)?;
+        let ruled = same.ruled.without_lines(self.source.tree.size());
+        Ok(Self { ruled, coverage: self.coverage, ..same })
+    }
+
     pub fn compiler(&self) -> &'static dyn Compiler {
         compiler_of(self.profile.origin.producer)
     }
@@ -118,11 +126,26 @@ impl FilteredProfile {
         }
     }
 
+    /// The weight of the samples of each stack and key.
+    pub fn keyed_samples(&self) -> impl Iterator<Item = (NodeId, KeyId, i64)> {
+        let stacks = self.profile.sample_keys().map_or(&[][..], |keys| &keys.stacks);
+        let weights = self.event().map_or(&[][..], |event| &event.by_key);
+        (0..).zip(stacks.iter().zip(weights)).map(|(at, (&(node, key), &weight))| {
+            (self.split.as_ref().map_or(node, |split| split.nodes[0][at]), key, weight)
+        })
+    }
+
     fn measure(&self) -> (Vec<i64>, Vec<i64>) {
         let mut sums = vec![(0, 0); self.source.tree.size()];
         match self.event().map(|event| &event.weights) {
             Some(EventWeights::ByStack(weights)) => {
-                return (weights.clone(), vec![0; weights.len()]);
+                let mut weights = weights.clone();
+                weights.resize(sums.len(), 0);
+                for (node, _, weight) in self.keyed_samples() {
+                    weights[self.recorded_node(node).index()] -= weight;
+                    weights[node.index()] += weight;
+                }
+                return (weights, vec![0; sums.len()]);
             }
             Some(EventWeights::BySample(samples)) => {
                 samples.chunks().for_each(|chunk| self.measure_samples(chunk, &mut sums))

@@ -5,7 +5,7 @@ use super::filtered_profile::{FilteredProfile, range};
 use super::owner_rows::OwnerRows;
 use super::split::Split;
 use super::timeline::Timeline;
-use super::{by_name, by_owner, by_stack, latency, llvm_join, summary_rows};
+use super::{by_name, by_nesting, by_owner, by_stack, latency, llvm_join, summary_rows};
 use crate::compilers::{Workspace, compiler_of};
 use crate::error::Result;
 use crate::inputs::{Companions, Filter, Grouping, Query};
@@ -147,11 +147,15 @@ impl LoadedProfile {
                 Grouping::Name | Grouping::Crate | Grouping::Dependency | Grouping::Phase => {
                     by_name::aggregate(filtered, query)
                 }
+                Grouping::Line => Ok(by_stack::lines(filtered, query)),
                 Grouping::Key => {
                     KeySums::new(filtered, query, owners, key_index)?.answer(None, None)
                 }
                 Grouping::Module if compiler.frames_are_functions => {
                     Ok(by_stack::modules(filtered, query))
+                }
+                grouping if grouping.is_nested() => {
+                    by_nesting::aggregate(filtered, query, &mut owners.owners)
                 }
                 _ => by_owner::aggregate(filtered, query, owners),
             }
@@ -211,6 +215,10 @@ impl LoadedProfile {
 
     /// It shows the whole run, whatever range is selected.
     pub fn timeline(&mut self, filter: &Filter) -> Result<Timeline> {
-        Timeline::new(self.filtered(&filter.without_range())?)
+        let filtered = self.filtered(&filter.without_range())?;
+        Timeline::new(match filtered.recorded.frames.has_current_lines() {
+            true => Rc::new(filtered.without_lines()?),
+            false => filtered,
+        })
     }
 }

@@ -4,9 +4,11 @@
 mod aggregate;
 mod by_key;
 mod by_name;
+mod by_nesting;
 mod by_owner;
 mod by_stack;
 mod calls;
+mod chain;
 mod condense;
 mod coverage;
 mod filtered_profile;
@@ -29,6 +31,7 @@ pub use aggregate::{
 };
 pub use by_key::{ChosenKeys, KeySums, KeyWeight, KeyWeights, NO_KEY};
 pub use calls::{BUCKETS_PER_DECADE, Call, CallPosition, Calls, LONGEST, bucket_start};
+pub use chain::Chain;
 pub use condense::{CallSet, Detail, Importance, Survey, Thresholds};
 pub use filtered_profile::FilteredProfile;
 pub use interruptions::Interruptions;

@@ -20,6 +20,8 @@ pub fn leftover(grouping: Grouping, cause: Phase) -> &'static str {
         (Phase::Waiting, _) => "(waiting)",
         (Phase::Profiler, _) => "(profiler overhead)",
         (_, Grouping::Macro) => "(outside macros)",
+        (_, Grouping::Header) => "(outside headers)",
+        (_, Grouping::Template | Grouping::Instance) => "(outside templates)",
         (_, Grouping::Function | Grouping::Generic) => "(no function)",
         _ => "(no item)",
     }
@@ -48,6 +50,9 @@ impl OwnerRows {
     fn read(&mut self, filtered: &FilteredProfile, grouping: Grouping) -> Result<()> {
         let shares = &mut self.shares[usize::from(is_by_function(grouping))];
         if shares.is_none() {
+            // These have the keys of all others of their kind.
+            let grouping =
+                if is_by_function(grouping) { Grouping::Function } else { Grouping::Item };
             *shares = Some(Shares::new(filtered, grouping, &mut self.owners)?);
         }
         Ok(())
@@ -159,8 +164,9 @@ impl OwnerRows {
     pub fn row(&self, owner: OwnerId, grouping: Grouping, own_only: bool) -> Option<&str> {
         let (named, item) = (self.named(owner), self.item(owner));
         let name = match grouping {
-            Grouping::Function => &self.owners.names[named.function],
-            Grouping::Generic => &self.owners.names[named.generic],
+            Grouping::Header => &self.owners.names[named.item],
+            Grouping::Function | Grouping::Instance => &self.owners.names[named.function],
+            Grouping::Generic | Grouping::Template => &self.owners.names[named.generic],
             Grouping::Module => &item?.module,
             Grouping::Macro => &item?.macro_name,
             _ => &item?.name,

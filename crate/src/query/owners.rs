@@ -58,7 +58,10 @@ pub const EXPANSION: Named = Named { is_shared: true, ..NOTHING };
 
 /// Whether its rows are of compiled functions, and not of source items.
 pub fn is_by_function(grouping: Grouping) -> bool {
-    matches!(grouping, Grouping::Function | Grouping::Generic)
+    matches!(
+        grouping,
+        Grouping::Function | Grouping::Generic | Grouping::Template | Grouping::Instance
+    )
 }
 
 /// What the keys of each node's spans name, for one grouping.
@@ -76,6 +79,8 @@ impl<'a> Roles<'a> {
         let role = |frame: &Frame| {
             let role = filtered.compiler().key_role(&frames.names[frame.name], frame.kind);
             let is_wanted = match role {
+                _ if grouping == Grouping::Header => role == KeyRole::Header,
+                _ if grouping.is_nested() => role == KeyRole::Instantiation,
                 KeyRole::Unit => has_llvm_trace,
                 role => !is_by_function(grouping) || role.names_function(),
             };

@@ -1,7 +1,8 @@
 //! Splits the frames of some names by key: `typeck` becomes `typeck(a::f)`, `typeck(a::g)`.
 
 use crate::compilers::compiler_of;
-use crate::error::Result;
+use crate::error::{Result, fail};
+use crate::limits;
 use crate::profile::*;
 use foldhash::{HashMap, HashSet};
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use std::rc::Rc;
 pub struct Split {
     pub labels: Vec<String>,
     pub stacks: Rc<Stacks>,
-    /// For each thread, the new node of each span.
+    /// For each thread, the new node of each span. Samples have one list, for their stacks with keys.
     pub nodes: Vec<Vec<NodeId>>,
     /// For each new node, the recorded one.
     pub origins: Vec<NodeId>,
@@ -22,7 +23,50 @@ fn pooled_names(keys: &KeptKeys, recorded: &Stacks, threads: &[Thread]) -> HashS
     spans.filter(|span| keys.pools(span.key)).map(|span| recorded.frame(span.node).name).collect()
 }
 
+/// By frame.
+fn frames_named(frames: &Frames, labels: &[String]) -> Vec<bool> {
+    let wanted = Vec::from_iter(labels.iter().filter_map(|label| frames.names.find(label)));
+    frames.all().iter().map(|frame| wanted.contains(&frame.name)).collect()
+}
+
+fn keyed_frame(frames: &mut Frames, frame: FrameId, key: &str) -> FrameId {
+    let name = frames.names.intern(&with_key(frames.name(frame), key));
+    frames.intern(Frame { name, ..frames[frame] })
+}
+
 impl Split {
+    /// The key of a sample is that of all its frames. The recorded nodes keep their ids.
+    fn of_samples(keys: &SampleKeys, recorded: &Stacks, labels: &[String]) -> Result<Self> {
+        let (mut frames, mut tree) = (recorded.frames.clone(), TreeBuilder::default());
+        let is_wanted = frames_named(&frames, labels);
+        recorded.tree.iter().for_each(|(_, parent, frame)| _ = tree.child(parent, frame));
+        let mut origins = Vec::from_iter((0..recorded.tree.size()).map(NodeId::at));
+        let (mut keyed, mut nodes) = (HashMap::<(FrameId, KeyId), FrameId>::default(), Vec::new());
+        for &(leaf, key) in &keys.stacks {
+            let mut node = NodeId::ROOT;
+            for old in Vec::from_iter(recorded.tree.ancestry(leaf)).into_iter().rev() {
+                let mut frame = recorded.tree.label(old);
+                if is_wanted[frame.index()] {
+                    let text = &keys.texts[NameId(key.0)];
+                    frame = *keyed
+                        .entry((frame, key))
+                        .or_insert_with(|| keyed_frame(&mut frames, frame, text));
+                }
+                node = tree.child(node, frame);
+                origins.resize(tree.tree().size(), old);
+            }
+            if origins.len() > limits::SPLIT_NODES {
+                fail!(
+                    Limit,
+                    "Splitting these frames by key makes over 50 million stacks, which is the limit."
+                );
+            }
+            nodes.push(node);
+        }
+        let (labels, stacks) = (labels.to_vec(), Rc::new(Stacks { frames, tree: tree.finish() }));
+        Ok(Self { labels, stacks, nodes: vec![nodes], origins, pooled_labels: Vec::new() })
+    }
+
     /// Nothing if there is nothing to split.
     pub fn new(
         profile: &Profile,
@@ -30,6 +74,9 @@ impl Split {
         labels: &[String],
         layer: Layer,
     ) -> Result<Option<Self>> {
+        if let Some(keys) = profile.sample_keys().filter(|_| !labels.is_empty()) {
+            return Self::of_samples(keys, recorded, labels).map(Some);
+        }
         let Some((trace, texts)) =
             profile.trace().zip(profile.keys()).filter(|_| !labels.is_empty())
         else {
@@ -43,10 +90,7 @@ impl Split {
             kept.is_some_and(|keys| keys.pools(key) || keys.are_whole && pooled.contains(&name))
         };
         let mut frames = recorded.frames.clone();
-        let wanted: Vec<NameId> =
-            labels.iter().filter_map(|label| frames.names.find(label)).collect();
-        let is_wanted: Vec<bool> =
-            frames.all().iter().map(|frame| wanted.contains(&frame.name)).collect();
+        let is_wanted = frames_named(&frames, labels);
         let (mut tree, mut origins) = (TreeBuilder::default(), vec![NodeId::ROOT]);
         let mut keyed: HashMap<(FrameId, KeyId), FrameId> = HashMap::default();
         let depths = recorded.tree.depths();
@@ -62,8 +106,7 @@ impl Split {
                             false => compiler_of(profile.origin.producer)
                                 .short_key(&texts.text(span.key)?),
                         };
-                        let name = frames.names.intern(&with_key(frames.name(frame), &key));
-                        let split = frames.intern(Frame { name, ..frames[frame] });
+                        let split = keyed_frame(&mut frames, frame, &key);
                         keyed.insert((frame, span.key), split);
                         split
                     }
@@ -89,8 +132,9 @@ impl Split {
             placed.reverse();
             nodes.push(placed);
         }
-        let pooled_labels = wanted.iter().filter(|name| pooled.contains(name));
-        let pooled_labels = pooled_labels.map(|&name| frames.names[name].to_owned()).collect();
+        let has_pool =
+            |label: &&String| frames.names.find(label).is_some_and(|it| pooled.contains(&it));
+        let pooled_labels = labels.iter().filter(has_pool).cloned().collect();
         let stacks = Stacks::of_trace(frames, tree);
         origins.resize(stacks.tree.size(), recorded.gap().unwrap_or(NodeId::ROOT));
         Ok(Some(Self {

@@ -39,12 +39,18 @@ impl Report {
         let sides = inputs.iter().filter(|_| query.grouping.is_of_parts());
         let rows: Vec<_> = sides.flat_map(|side| part_rows(side, query.grouping)).collect();
         let parts = inputs.iter().flat_map(|side| &side.parts).enumerate();
-        let members = parts.flat_map(|part| std::iter::repeat_n(part, part.1.runs.len()));
-        for ((position, part), answer) in members.zip(answers.iter_mut().flatten()) {
+        let members = parts.flat_map(|part| (0..part.1.runs.len()).map(move |run| (part, run)));
+        for (((position, part), run), answer) in members.zip(answers.iter_mut().flatten()) {
             if let Some(row) = rows.get(position) {
                 *answer = as_part_row(answer, row, inputs.traits);
             } else if needs_keys && part.lacks_keys {
                 *answer = as_keyless_row(answer, &query, inputs.traits);
+            }
+            for chain in answer.sums.rows.iter_mut().flat_map(|row| &mut row.chains) {
+                chain.files = u32::from(run == 0);
+                if chain.file.is_empty() {
+                    chain.file.clone_from(&part.title);
+                }
             }
         }
         let is_scaled = query.normalize && inputs.base.is_some();
@@ -66,7 +72,8 @@ impl Report {
                     unit: unit.clone(),
                     runs_multiple: runs_multiple(&inputs),
                     averages_calls: inputs.base.is_some(),
-                    joins_places: query.grouping == Grouping::Name,
+                    joins_places: matches!(query.grouping, Grouping::Name | Grouping::Line),
+                    ranking: Figure::ranking(query.grouping),
                     unknown_keys,
                     aliases: HashMap::default(),
                 };
@@ -116,6 +123,11 @@ impl Report {
                 }
             }
         }
+    }
+
+    /// The figure that rows are ranked by.
+    pub fn ranking(&self) -> Figure {
+        Figure::ranking(self.query.grouping)
     }
 
     pub fn traits(&self) -> Traits {
@@ -177,7 +189,7 @@ impl Report {
 
     /// The row of the side on which it weighs more: what went away is explained by what it was.
     pub fn explaining_row(&self, name: NameId) -> &Row {
-        let base = self.base.as_ref().filter(|_| self.difference(name, Figure::SelfWeight) < 0);
+        let base = self.base.as_ref().filter(|_| self.difference(name, self.ranking()) < 0);
         base.map_or_else(|| self.row(name), |base| base.row(name))
     }
 
@@ -206,7 +218,7 @@ impl Report {
         self.base.is_some() && self.sides().all(|side| side.runs() > 1)
     }
 
-    /// Whether the change in a row's self weight is above the noise, by all the evidence that there is.
+    /// Whether the change in a row's ranking figure is above the noise, by all the evidence that there is.
     pub fn is_above_noise(&self, name: NameId) -> Option<bool> {
         let base = self.base.as_ref().filter(|_| !self.is_unknown(name, Figure::SelfWeight))?;
         let spreads = base.spread(name).zip(self.change.spread(name));

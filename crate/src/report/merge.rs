@@ -4,7 +4,9 @@ use super::side_sums::{RunTotals, SideSums};
 use super::unknown_keys::UnknownKeys;
 use crate::inputs::{Role, Side};
 use crate::profile::{Id, NameId, Names, NodeId, Ratio, Unit};
-use crate::query::{Aggregate, CallTreeBuilder, Coverage, Figure, Row, Sums, Unknown, add_weight};
+use crate::query::{
+    Aggregate, CallTreeBuilder, Chain, Coverage, Figure, Row, Sums, Unknown, add_weight,
+};
 use foldhash::HashMap;
 
 /// How one profile's figures enter a side.
@@ -22,7 +24,7 @@ fn add(sum: &mut i64, value: i64) {
 }
 
 impl Factors {
-    fn add_row(self, sum: &mut Row, row: Row, joins_places: bool) {
+    fn add_row(self, sum: &mut Row, mut row: Row, joins_places: bool) {
         if !sum.is_listed && row.is_listed {
             (sum.kind, sum.is_aside) = (row.kind, row.is_aside);
         }
@@ -45,6 +47,9 @@ impl Factors {
         }
         for (cause, weight) in &row.made_for {
             add_weight(&mut sum.made_for, cause, self.weight.of(*weight));
+        }
+        for chain in row.chains.drain(..) {
+            Chain { weight: self.weight.of(chain.weight), ..chain }.add_to(&mut sum.chains);
         }
         (sum.is_own, sum.heaviest_part) =
             (sum.is_own || row.is_own, sum.heaviest_part.max(row.heaviest_part));
@@ -106,6 +111,8 @@ pub struct Merger {
     pub averages_calls: bool,
     /// A row's place is every one that a profile gives it, not just the first.
     pub joins_places: bool,
+    /// The figure whose spread over runs is kept.
+    pub ranking: Figure,
     pub unknown_keys: UnknownKeys,
     /// Those of the side that is being added.
     pub aliases: HashMap<String, String>,
@@ -202,7 +209,7 @@ impl Merger {
                 add_to_run(
                     &mut side.by_run[name.index()],
                     run,
-                    factors.duration.of(row[Figure::SelfWeight]),
+                    factors.duration.of(row[self.ranking]),
                 );
             }
             factors.add_row(&mut side.sums.rows[name.index()], row, self.joins_places);

@@ -18,7 +18,7 @@ pub struct SideSums {
     /// What the side was scaled by. Rows and totals have been; the weights of stacks have not, since
     /// they are added up first.
     pub scale: Ratio,
-    /// By name, if every part was run several times: self weight by run, for the runs that have any.
+    /// By name, if every part was run several times: the ranking figure by run, for the runs that have any.
     pub(super) by_run: Vec<Vec<(u32, i64)>>,
 }
 

@@ -54,7 +54,7 @@ pub fn as_keyless_row(answer: &Aggregate, query: &Query, traits: Traits) -> Aggr
     if weight > 0 || query.within.is_none() {
         builder.stack([NO_KEYS], weight);
         let row = builder.row(NO_KEYS);
-        (row[Figure::SelfWeight], row.is_aside) = (weight, true);
+        (row[Figure::SelfWeight], row[Figure::Total], row.is_aside) = (weight, weight, true);
     }
     builder.finish()
 }

@@ -46,6 +46,24 @@ impl RuledStacks {
     pub fn weight_of(&self, old: NodeId) -> NodeId {
         self.mappings.get(old.index()).map_or(old, |mapping| mapping.weight)
     }
+
+    /// Merges the nodes that differ only in the line that was running. `size` is that of the old tree.
+    pub fn without_lines(self, size: usize) -> Self {
+        let (mut frames, mut tree) = (self.stacks.frames.clone(), TreeBuilder::default());
+        let lineless = |it: &Frame| frames.intern(Frame { current_line: 0, ..*it });
+        let lineless = Vec::from_iter(self.stacks.frames.all().iter().map(lineless));
+        let mut nodes = vec![NodeId::ROOT];
+        for (_, parent, frame) in self.stacks.tree.iter() {
+            nodes.push(tree.child(nodes[parent.index()], lineless[frame.index()]));
+        }
+        let merged = |node: NodeId| nodes.get(node.index()).copied().unwrap_or(NodeId::NONE);
+        let mapping = |old| NodeMapping {
+            frame: merged(self.frame_of(old)),
+            weight: merged(self.weight_of(old)),
+        };
+        let mappings = (0..size).map(NodeId::at).map(mapping).collect();
+        Self { stacks: Rc::new(Stacks { frames, tree: tree.finish() }), mappings, ..self }
+    }
 }
 
 impl Rules {

@@ -4,9 +4,10 @@ use super::charts::colour;
 use super::code_remarks::{coverage_remark, estimate_remark};
 use super::fact::{Fact, both_sides};
 use super::headline::keyless_remark;
-use super::tables::{Cell, causes, made_for, share};
+use super::tables::{Cell, causes, made_for, occurrences, share};
 use crate::compilers::Phase;
 use crate::inputs::Grouping;
+use crate::profile::path::is_path;
 use crate::profile::{BETWEEN_EVENTS, NameId, grouped};
 use crate::query::Figure;
 use crate::report::{Report, SideSums};
@@ -20,6 +21,7 @@ const MOST_ROWS: usize = 8;
 #[serde(rename_all = "camelCase")]
 pub struct RankedRow {
     pub name: String,
+    pub is_path: bool,
     /// `375.07 ms`, or in a diff `375.07 ms → 0.31 ms`.
     pub amount: String,
     /// The share of the total, or in a diff the signed change.
@@ -48,6 +50,11 @@ pub struct Ranking {
     pub incremental: Vec<Fact>,
 }
 
+/// Functions are in the overview for what it takes to optimize them.
+fn figure(report: &Report) -> Figure {
+    if report.query.grouping == Grouping::Function { Figure::BackEnd } else { report.ranking() }
+}
+
 /// A step that mostly waits for LLVM is no costlier for that.
 fn is_work(report: &Report, name: NameId) -> bool {
     let row = report.explaining_row(name);
@@ -58,8 +65,8 @@ fn is_work(report: &Report, name: NameId) -> bool {
 
 /// Without repeated runs to tell, a change has to be a tenth of its row and 1% of all work.
 fn is_notable(report: &Report, name: NameId, work: i64) -> bool {
-    let change = report.difference(name, Figure::SelfWeight).saturating_abs();
-    let before = report.base.as_ref().map(|base| base.row(name)[Figure::SelfWeight]);
+    let change = report.difference(name, figure(report)).saturating_abs();
+    let before = report.base.as_ref().map(|base| base.row(name)[figure(report)]);
     let is_large = before.is_none_or(|before| change > before / 10 && change > work / 100);
     change > 0 && report.is_above_noise(name).unwrap_or(is_large)
 }
@@ -67,7 +74,7 @@ fn is_notable(report: &Report, name: NameId, work: i64) -> bool {
 /// The rows that the overview shows of a report.
 fn shown_names(report: &Report) -> Vec<NameId> {
     let work = report.sides().map(SideSums::work).max().unwrap_or(0);
-    let mut names = report.ranked(Figure::SelfWeight);
+    let mut names = report.ranked(figure(report));
     if report.query.grouping == Grouping::Phase {
         names.order_by(|&name| {
             Phase::with_title_or_cause(&report.names[name]).map_or(u32::MAX, |phase| phase as u32)
@@ -88,7 +95,7 @@ pub fn ranking(report: &Report) -> Ranking {
 
 fn ranked_row(report: &Report, name: NameId) -> RankedRow {
     let (text, self_weight, is_aside) =
-        (&report.names[name], report.difference(name, Figure::SelfWeight), !is_work(report, name));
+        (&report.names[name], report.difference(name, figure(report)), !is_work(report, name));
     let percent = share(self_weight, report.sides().map(|side| side.sums.total).max().unwrap_or(0));
     let row = report.explaining_row(name);
     let phase = match report.query.grouping {
@@ -98,7 +105,7 @@ fn ranked_row(report: &Report, name: NameId) -> RankedRow {
     let advice = match report.query.grouping {
         _ if text == BETWEEN_EVENTS => "A thread’s time outside any event: mostly idle.",
         Grouping::Name => report.compiler().describe(text),
-        Grouping::Crate | Grouping::Dependency => "",
+        Grouping::Crate | Grouping::Dependency | Grouping::Function => "",
         // Advice on how to write it is for the user's own code.
         _ => report
             .compiler()
@@ -108,10 +115,8 @@ fn ranked_row(report: &Report, name: NameId) -> RankedRow {
     };
     RankedRow {
         name: text.to_owned(),
-        amount: both_sides(report, |side| {
-            Some(report.unit.format(side.row(name)[Figure::SelfWeight]))
-        })
-        .unwrap_or_default(),
+        amount: both_sides(report, |side| Some(report.unit.format(side.row(name)[figure(report)])))
+            .unwrap_or_default(),
         share: match report.base {
             Some(_) => Cell::Weight(self_weight).text(&report.unit, true),
             None => Cell::Percent(percent).text(&report.unit, false),
@@ -121,7 +126,12 @@ fn ranked_row(report: &Report, name: NameId) -> RankedRow {
         } else {
             percent / 100.0
         },
-        cause: causes(row),
+        is_path: is_path(text),
+        cause: match report.query.grouping {
+            Grouping::Function => String::new(),
+            grouping if grouping.is_nested() => occurrences(grouping, row),
+            _ => causes(row),
+        },
         place: if report.query.grouping == Grouping::Item {
             report.row(name).place.clone()
         } else {
@@ -131,7 +141,7 @@ fn ranked_row(report: &Report, name: NameId) -> RankedRow {
         advice: advice.to_owned(),
         is_aside,
         colour: colour::in_both_themes(|dark| colour::of_phase(phase, dark)),
-        weights: report.sides().map(|side| side.row(name)[Figure::SelfWeight] as f64).collect(),
+        weights: report.sides().map(|side| side.row(name)[figure(report)] as f64).collect(),
     }
 }
 

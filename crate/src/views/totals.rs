@@ -25,7 +25,7 @@ pub fn totals(report: &Report) -> Vec<Fact> {
     let (traits, unit) = (report.traits(), &report.unit);
     let total_title = match (traits.has_calls || traits.compiler().has_queries) && unit.is_time() {
         true => "Total thread time".to_owned(),
-        false => format!("Total {}", unit.name),
+        false => format!("Total {}", unit.title()),
     };
     let change = report.base.as_ref().map(|base| {
         let (before, after) = (base.sums.total, report.change.sums.total);

@@ -73,6 +73,7 @@ impl From<Wanted> for Selection {
             search: wanted.search,
             recursive_only: wanted.recursive,
             with_percentiles: false,
+            is_for_trace: false,
         }
     }
 }

@@ -54,9 +54,15 @@ fn clangs_async_sources_nest_and_overlaps_are_mended() {
     ];
     let result = piped(&["fold", "-"], format!("[{}]", events.join(",")));
     assert_eq!(
-        result.says("Shortened 1 span").ok(),
+        result.ok(),
         "Frontend 10000\nFrontend;Parse 10000\nFrontend;Source 70000\nFrontend;Source;Source 10000\n"
     );
+    // A header keeps its time, though the other would lose less.
+    let events = [source("b", 10), source("e", 20), span("Parse", 11.0, 50.0)];
+    let result = piped(&["fold", "-"], format!("[{}]", events.join(",")));
+    assert_eq!(result.ok(), "Source 1000\nSource;Parse 9000\n");
+    let crossing = format!("[{},{}]", span("a", 10.0, 10.0), span("b", 12.0, 50.0));
+    assert_eq!(piped(&["fold", "-"], crossing).says("Shortened 1 span").ok(), "a 2000\nb 50000\n");
 }
 
 #[test]

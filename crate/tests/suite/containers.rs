@@ -115,13 +115,14 @@ fn a_cut_container_gives_what_it_holds_and_says_so() {
 
 #[test]
 fn formats_that_are_not_read_are_named() {
-    let cases: [(&[u8], &str); 5] = [
-        (
-            br#"{"$schema":"https://www.speedscope.app/file-format-schema.json","shared":{}}"#,
-            "speedscope",
-        ),
-        (br#"{"meta":{"interval":1,"categories":[]},"threads":[]}"#, "Firefox Profiler"),
-        (&gzip(b"\x0a\x04\x08\x01\x10\x02\x0a\x04\x08\x03\x10\x04"), "pprof"),
+    let cases: [(&[u8], &str); 9] = [
+        (b"events: Ir\nfn=main\n16 20\n", "callgrind"),
+        (b"FLR\0\0\x02\0\x01", "jfrconv"),
+        (b"<?xml version=\"1.0\"?>\n<trace-query-result>", "inferno-collapse-xctrace"),
+        (b"\n   libc`read+0x14\n   app`main+0x2\n     7\n", "inferno-collapse-dtrace"),
+        (b"heap profile: 1: 8 [1: 8] @ heap/2\n", "go tool pprof -proto"),
+        (br#"{"head":{"callFrame":{},"selfSize":0,"children":[]}}"#, "heap profile of V8"),
+        (br#"{"meta":{"interval":1,"startTime":5},"threads":[]}"#, "profiler.firefox.com"),
         (b"\xfd7zXZ\0", "xz"),
         (b"m\0a\0i\0n\0 \x001\0", "UTF-16"),
     ];

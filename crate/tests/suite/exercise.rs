@@ -104,6 +104,11 @@ fn check_profile(outline: &Outline, mut profile: LoadedProfile, rules: &str) -> 
             let answers = [vec![profile.answer(&query)?], vec![profile.answer(&query)?]];
             build_overview(&Report::new(query, sides.clone(), answers)?, &[]);
         }
+        if grouping.is_nested()
+            || grouping == Grouping::Function && menus.overview.contains(&grouping)
+        {
+            build_overview(&report, &[&report]);
+        }
         folded::write(&report, &mut sink())?;
         for inverted in [false, true] {
             Icicle::of(report.clone(), inverted).boxes(&screen, false)?;

@@ -41,7 +41,9 @@ fn every_sample_cut_anywhere_is_partial_or_refused() {
             let outline = check_every_view(&whole[..length.min(whole.len())], "").pop()?;
             // Folded stacks have no records to count.
             let weight = outline.events[0].weight as u64;
-            let size = if outline.records > 0 { outline.records } else { weight };
+            let records =
+                outline.records + outline.others.iter().map(|it| it.1.records).sum::<u64>();
+            let size = if records > 0 { records } else { weight };
             // The first two words of perf's text are also a stack and a count.
             (Some(outline.origin.format) == format).then_some(size)
         };
@@ -52,7 +54,10 @@ fn every_sample_cut_anywhere_is_partial_or_refused() {
         // Once a cut file opens, every longer one does, and holds no less.
         let sizes: Vec<Option<u64>> = lengths.into_iter().map(size).collect();
         assert!(sizes.is_sorted(), "{path}: {sizes:?}");
-        let is_long = sizes.last().is_some_and(|size| *size > Some(20));
+        // These have their tables or times last.
+        let needs_its_end =
+            ["go-", "firefox", "samply", ".speedscope"].iter().any(|it| path.contains(it));
+        let is_long = !needs_its_end && sizes.last().is_some_and(|size| *size > Some(20));
         assert!(!is_long || sizes[sizes.len() - 2].is_some(), "{path} gives nothing of its start");
     }
 }

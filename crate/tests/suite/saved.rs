@@ -21,6 +21,8 @@ fn calls() -> impl Strategy<Value = Vec<(u32, Call)>> {
             "evaluate_obligation",
             "expand_proc_macro",
             "InstantiateClass",
+            "Source",
+            "ParseClass",
             "idea",
         ],
         &[

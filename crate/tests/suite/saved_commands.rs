@@ -57,7 +57,7 @@ fn large_profile(extra: &[(&str, u64)]) -> Vec<u8> {
 #[test]
 fn every_command_gives_for_a_report_what_it_gives_for_the_recording() {
     let map = fixture("xray/workload.map.yaml");
-    let cases: [(&str, &[&str], &[&str]); 7] = [
+    let cases: [(&str, &[&str], &[&str]); 13] = [
         (
             "rustc/build-after",
             &[],
@@ -68,7 +68,29 @@ fn every_command_gives_for_a_report_what_it_gives_for_the_recording() {
         ("perf/mixed-events.txt", &[], &["summarize --by module", "fold"]),
         ("xray/fdr-threads.xray", &["-m", &map], &["account", "account --format csv", "fold"]),
         ("profilers/pyspy.raw.txt", &[], &["fold", "summarize"]),
-        ("profilers/chromium.json.gz", &[], &["fold", "account", "summarize --from 20ms"]),
+        (
+            "profilers/chromium.json.gz",
+            &[],
+            &["fold", "account", "summarize --from 20ms", "fold --event time"],
+        ),
+        (
+            "profilers/go-cpu.pb.gz",
+            &[],
+            &["summarize --by line", "summarize --by key", "fold --split main.spin"],
+        ),
+        (
+            "profilers/go-heap.pb.gz",
+            &[],
+            &["summarize", "summarize --event alloc_objects --by key"],
+        ),
+        ("profilers/node.cpuprofile", &[], &["summarize --by line --from 200ms"]),
+        ("profilers/pyinstrument.speedscope.json", &[], &["fold", "account"]),
+        ("profilers/firefox.json.gz", &[], &["summarize --event cpu", "summarize --by module"]),
+        (
+            "rustc/cart-clang-time-trace.json.gz",
+            &[],
+            &["overview", "summarize --by header", "summarize --by template"],
+        ),
     ];
     for (input, flags, commands) in cases {
         let input = fixture(input);

@@ -57,6 +57,7 @@ impl Compiler for Rustc {
             has_phases: true,
             keys_name_items: true,
             keys_name_functions: true,
+            keys_name_headers: false,
             frames_are_functions: false,
             folded_root: Some("rustc"),
             subject_label: None,
@@ -124,7 +125,11 @@ impl Compiler for Rustc {
     fn key_subject(&self, role: KeyRole, key: &str, local_crate: &str) -> KeySubject {
         let nothing = KeySubject::default();
         match role {
-            KeyRole::None | KeyRole::Declaration | KeyRole::Expansion => nothing,
+            KeyRole::None
+            | KeyRole::Declaration
+            | KeyRole::Instantiation
+            | KeyRole::Header
+            | KeyRole::Expansion => nothing,
             KeyRole::Unit => {
                 KeySubject { item: Some(items::first_argument(key).to_owned()), ..nothing }
             }

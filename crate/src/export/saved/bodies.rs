@@ -20,7 +20,7 @@ pub fn write_thread_names(out: &mut Columns, threads: &[&ThreadName]) {
     }
 }
 
-pub fn write_samples(out: &mut Columns, Samples { events, threads, extent }: &Samples) {
+pub fn write_samples(out: &mut Columns, Samples { events, threads, extent, keys }: &Samples) {
     out.text(Field::Body, layout::SAMPLES);
     write_thread_names(out, &Vec::from_iter(threads));
     out.flag(Field::HasTimes, extent.is_some());
@@ -28,8 +28,16 @@ pub fn write_samples(out: &mut Columns, Samples { events, threads, extent }: &Sa
         out.number(Field::FirstTime, first);
         out.number(Field::TimeLength, last - first);
     }
+    out.count(Field::KeyedStacks, keys.as_ref().map_or(0, |it| it.stacks.len()));
+    if let Some(SampleKeys { texts, stacks }) = keys {
+        for (node, key) in stacks {
+            out.count(Field::KeyedNode, node.index() - 1);
+            out.text(Field::KeyedText, &texts[NameId(key.0)]);
+        }
+    }
     out.count(Field::Events, events.len());
     for event in events {
+        event.by_key.iter().for_each(|&weight| out.number(Field::KeyedWeight, weight as u64));
         out.text(Field::EventName, &event.name);
         write_unit(out, &event.unit);
         out.flag(Field::HasSamples, event.samples().is_some());

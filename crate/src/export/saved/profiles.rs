@@ -68,6 +68,7 @@ fn write_stacks(out: &mut Columns, Stacks { frames, tree }: &Stacks) {
         out.text(Field::FrameModule, &frames.names[frame.module]);
         out.text(Field::FrameFile, &frames.names[frame.file]);
         out.number(Field::FrameLine, frame.line.into());
+        out.number(Field::FrameCurrentLine, frame.current_line.into());
     }
     out.count(Field::Nodes, tree.size() - 1);
     for (node, parent, frame) in tree.iter() {

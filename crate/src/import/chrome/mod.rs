@@ -3,36 +3,45 @@
 
 mod event;
 mod fields;
-mod json;
 mod overlaps;
 mod pairs;
+mod parse;
 mod recording;
 mod samples;
+mod scripts;
 mod spans;
 
 use super::content::Content;
-use super::feeder::Sink;
+use super::feeder::{Feeder, Sink};
 use super::format::{Decoder, Format, Reader};
 use super::head::Head;
+use super::json::{Nesting, Parsed, TITLE_REMARK, parse_key};
 use super::unsupported;
 use crate::error::{Result, fail};
 use crate::profile::{Notice, counted, grouped};
 use event::Event;
-use json::{Nesting, Parsed, invalid_length, mended, parse_event, parse_key};
+use parse::{invalid_length, mended, parse_event};
 use recording::{Document, Recording};
+use std::io::Read;
 
 /// How a trace starts that selftime has written from another profile.
 pub const EXPORT_OPENING: &str =
     "{\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,";
 
 pub const FORMAT: Format =
-    Format { detect, read: Reader::Pushed(|context| Box::new(Chrome::new(context.head))) };
+    Format { detect, read: Reader::Pushed(|context| Box::new(Chrome::of(context.head))) };
 
 fn detect(head: &Head) -> bool {
-    // In an object, the events may follow a long preamble. Only reading on tells.
-    let may_follow =
-        head.is_cut() && head.json_start == Some(0) && head.bytes.trim_ascii_start()[0] == b'{';
-    may_follow || ["traceEvents", "ph", "stackFrames"].iter().any(|key| head.has_json_string(key))
+    match head.is_json_object() {
+        true => head.has_json_key("traceEvents") || head.has_json_key("stackFrames"),
+        false => head.has_json_string("ph"),
+    }
+}
+
+/// For a trace whose events follow a long preamble.
+pub fn read_rest(reader: &mut dyn Read, offset: u64, notices: Vec<Notice>) -> Result<Content> {
+    let chrome = Chrome { offset, ..Chrome::new(0, Document { notices, ..Document::default() }) };
+    Feeder::new(Box::new(chrome)).drain(reader)?.finish()
 }
 
 /// The members of the outer object that are read item by item.
@@ -62,8 +71,6 @@ struct Chrome {
     is_object: bool,
     /// The outer object has the list of events, or that of frames.
     has_list: bool,
-    /// What its keys say that it is, if it has neither.
-    other_format: Option<&'static str>,
     offset: u64,
     mended: u64,
     recording: Recording,
@@ -71,19 +78,22 @@ struct Chrome {
 }
 
 impl Chrome {
-    fn new(head: &Head) -> Self {
+    fn of(head: &Head) -> Self {
         let (title, mut document) = (head.json_start.unwrap_or(0), Document::default());
         let mut opening = head.bytes[title..].iter().filter(|&&byte| byte != b'\r');
         document.is_export =
             EXPORT_OPENING.as_bytes().iter().all(|byte| opening.next() == Some(byte));
         if !head.bytes[..title].trim_ascii().is_empty() {
-            document.notices.push(Notice::remark("Skipped the text above the JSON."));
+            document.notices.push(Notice::remark(TITLE_REMARK));
         }
+        Self::new(title, document)
+    }
+
+    fn new(title: usize, document: Document) -> Self {
         Self {
             at: At::Title(title),
             is_object: false,
             has_list: false,
-            other_format: None,
             offset: 0,
             mended: 0,
             recording: Recording::default(),
@@ -119,16 +129,16 @@ impl Chrome {
     }
 
     #[inline]
-    fn add(&mut self, list: List, event: &Event) {
+    fn add(&mut self, list: List, event: &Event, text: &[u8]) {
         match list {
-            List::Events => self.recording.add(event),
+            List::Events => self.recording.add(event, text),
             _ => self.recording.add_sample(event),
         }
     }
 
     #[inline]
     fn item(&mut self, list: List, bytes: &[u8]) -> Parsed<At> {
-        match parse_event(bytes, |event| self.add(list, event)) {
+        match parse_event(bytes, |event| self.add(list, event, bytes)) {
             Parsed::Invalid => self.invalid_item(list, bytes),
             parsed => parsed.then(|(), length| Parsed::Value(self.at, length)),
         }
@@ -137,7 +147,8 @@ impl Chrome {
     #[cold]
     fn invalid_item(&mut self, list: List, bytes: &[u8]) -> Parsed<At> {
         let Some(length) = invalid_length(bytes) else { return Parsed::NeedsMore };
-        match parse_event(mended(&bytes[..length]).as_bytes(), |event| self.add(list, event)) {
+        let text = mended(&bytes[..length]).into_bytes();
+        match parse_event(&text, |event| self.add(list, event, &text)) {
             Parsed::Value(..) => self.mended += 1,
             _ => self.recording.lose("invalid JSON"),
         }
@@ -178,7 +189,6 @@ impl Chrome {
                         self.document.beginning_us =
                             serde_json::from_slice(&bytes[start..start + length]).ok();
                     }
-                    self.other_format = self.other_format.or(unsupported::json_with_key(key));
                     return Parsed::Value(At::Other(Nesting::default()), start);
                 }
             };
@@ -240,10 +250,8 @@ impl Sink for Chrome {
 
 impl Decoder for Chrome {
     fn finish(mut self: Box<Self>) -> Result<Content> {
-        match self.other_format {
-            _ if self.has_list || self.recording.has_phases => {}
-            Some(advice) => fail!(Unsupported, "{advice}"),
-            None => fail!(NotAProfile, "{}", unsupported::UNKNOWN),
+        if !self.has_list && !self.recording.has_phases {
+            fail!(NotAProfile, "{}", unsupported::UNKNOWN);
         }
         if self.mended > 0 {
             let events = counted(self.mended, "event");

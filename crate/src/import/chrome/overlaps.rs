@@ -58,10 +58,13 @@ fn is_chunk_in_order(spans: &Chunk, open: &mut Vec<Span>) -> bool {
 ///       [ b ─── ]          [ b ──────── ]
 /// b ends with a          a ends where b starts
 /// ```
+///
+/// A span that `is_exact` never gives way to one that is not.
 pub fn untangle(
     complete: Thread,
     pairs: (Vec<Span>, Vec<u32>),
     order: Order,
+    is_exact: &dyn Fn(&Span) -> bool,
     shortened: &mut usize,
 ) -> Thread {
     if pairs.0.is_empty() && order == Order::CallersLast && is_in_order(&complete) {
@@ -72,21 +75,28 @@ pub fn untangle(
     spans.sort_by_key(|span| (span.start, Reverse(span.end)));
     let mut open = Vec::new();
     for chunk in spans.chunks(4096) {
-        *shortened += untangle_chunk(chunk, &mut open, &mut ordered);
+        *shortened += untangle_chunk(chunk, is_exact, &mut open, &mut ordered);
     }
     open.into_iter().rev().for_each(|span| ordered.push(span));
     ordered
 }
 
 #[inline(never)]
-fn untangle_chunk(spans: &[Span], open: &mut Vec<Span>, ordered: &mut Thread) -> usize {
+fn untangle_chunk(
+    spans: &[Span],
+    is_exact: &dyn Fn(&Span) -> bool,
+    open: &mut Vec<Span>,
+    ordered: &mut Thread,
+) -> usize {
     let mut shortened = 0;
     for mut span in spans.iter().copied() {
         while let Some(mut top) = open.pop_if(|top| top.end < span.end || top.end <= span.start) {
             let (inside, outside) =
                 (top.end.saturating_sub(span.start), span.end - top.end.min(span.end));
-            shortened += usize::from(inside.min(outside) > ROUNDING_NS);
-            if outside < inside {
+            let has_priority = inside > 0 && is_exact(&top) != is_exact(&span);
+            shortened += usize::from(inside.min(outside) > ROUNDING_NS && !has_priority);
+            let keeps_top = if has_priority { is_exact(&top) } else { outside < inside };
+            if keeps_top {
                 span.end = top.end;
                 open.push(top);
                 break;

@@ -1,11 +1,13 @@
 //! Sorts a trace's events by kind. Spans, async spans and samples overlap in time, so each kind becomes a
 //! profile of its own.
 
-use super::event::{EPOCH, Event, Scalar};
+use super::event::Event;
 use super::pairs::Order;
 use super::samples::SampleList;
-use super::spans::{Repairs, SpanTracks};
+use super::scripts::Scripts;
+use super::spans::{INCLUDE_LABEL, Repairs, SpanTracks};
 use crate::error::{Result, fail};
+use crate::import::json::Scalar;
 use crate::profile::*;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
@@ -27,6 +29,7 @@ pub struct Recording {
     spans: SpanTracks,
     async_spans: SpanTracks,
     pub samples: SampleList,
+    scripts: Scripts,
     /// The ids of async tasks. A task's track is its position here.
     tasks: Names,
     /// clang's `Source` begins, each of which it writes right before its end.
@@ -47,6 +50,18 @@ fn kinds(counts: &BTreeMap<&str, u64>) -> Option<String> {
     let kinds: Vec<String> =
         counts.iter().map(|(kind, &count)| format!("{kind}: {}", grouped(count))).collect();
     (!kinds.is_empty()).then(|| kinds.join("; "))
+}
+
+/// Any trace is read as LLVM's, since labels that are not its own pass through unchanged.
+fn producer(labels: &Names) -> Producer {
+    // The outermost span is written last, and a trace that is cut lacks it.
+    let telling =
+        ["ExecuteCompiler", "ExecuteLinker", "ParseClass", "ParseDeclarationOrFunctionDefinition"];
+    if telling.iter().any(|it| labels.find(it).is_some()) {
+        Producer::Clang
+    } else {
+        Producer::Llvm
+    }
 }
 
 impl Recording {
@@ -111,8 +126,9 @@ impl Recording {
         }
     }
 
+    /// `text` starts with the event.
     #[inline]
-    pub fn add(&mut self, event: &Event) {
+    pub fn add(&mut self, event: &Event, text: &[u8]) {
         self.count += 1;
         self.has_phases |= event.phase().is_some();
         match (event.phase().unwrap_or_default(), event.time()) {
@@ -128,7 +144,7 @@ impl Recording {
                 let thread = self.thread(event);
                 self.spans.add_edge([thread; 2], event, time, phase == b'B');
             }
-            (b'b' | b'e', Some(time)) if event.name.text() == "Source" => {
+            (b'b' | b'e', Some(time)) if event.name.text() == INCLUDE_LABEL => {
                 self.add_source(event, time)
             }
             (phase @ (b'b' | b'e' | b'S' | b'F'), Some(time)) => {
@@ -136,6 +152,12 @@ impl Recording {
                 self.async_spans.add_edge(track, event, time, matches!(phase, b'b' | b'S'));
             }
             (b'P', _) if event.frame != Scalar::Absent => self.add_sample(event),
+            (b'P' | b'I', _) if Scripts::takes(event) => {
+                let thread = self.thread(event);
+                if !self.scripts.add(event, text, thread) {
+                    self.lose("samples of JavaScript");
+                }
+            }
             (b'M', _) => self.metadata(event),
             (b'X' | b'B' | b'E' | b'b' | b'e' | b'S' | b'F', None) => self.lose("without a time"),
             (b'i' | b'I' | b'R' | b'n' | b'T' | b'p', _) => self.skip("instant"),
@@ -203,6 +225,13 @@ impl Recording {
         };
         let origin = Origin { derived, ..Origin::new(format) };
         let (mut profiles, mut repairs) = (Vec::new(), Repairs::default());
+        // Who records a script's samples wants to see those first.
+        if let Some(mut scripts) = std::mem::take(&mut self.scripts).finish(&self.threads)? {
+            notices.append(&mut scripts.notices);
+            scripts.origin.derived = origin.derived;
+            scripts.origin.format.clone_from(&origin.format);
+            profiles.push(scripts);
+        }
         for (tracks, is_async) in [(&mut self.spans, false), (&mut self.async_spans, true)] {
             let order = if is_async { Order::CallersFirst } else { order };
             let Some((stacks, trace)) =
@@ -212,8 +241,8 @@ impl Recording {
             };
             let started_us =
                 beginning_us.and_then(|us| us.checked_add(trace.start.checked_sub(EPOCH)? / 1000));
-            // Any trace is read as clang's, since labels that are not clang's pass through unchanged.
-            let origin = Origin { producer: Some(Producer::Clang), started_us, ..origin.clone() };
+            let producer = Some(producer(&stacks.frames.names));
+            let origin = Origin { producer, started_us, ..origin.clone() };
             let body = Body::Traced(Trace { events: self.count, is_async, ..trace });
             profiles.push(Profile::new(origin, stacks, body, Vec::new()));
         }

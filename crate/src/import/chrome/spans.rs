@@ -6,6 +6,9 @@ use super::pairs::{Edge, Order, Unpaired, pair};
 use crate::error::Result;
 use crate::profile::*;
 
+/// What clang calls the time in one header.
+pub const INCLUDE_LABEL: &str = "Source";
+
 #[derive(Default)]
 struct Track {
     /// A position among the file's threads.
@@ -110,10 +113,14 @@ impl SpanTracks {
             _ => Order::CallersFirst,
         };
         let (mut nester, mut threads) = (Nester::default(), Vec::new());
+        // clang's parser looks one token ahead, so a declaration seems to reach into the next header.
+        let include = self.frames.names.find(INCLUDE_LABEL);
+        let is_exact = |span: &Span| Some(self.frames[FrameId(span.node.0)].name) == include;
         for Track { thread, complete, edges, .. } in self.tracks {
             let complete = complete.unwrap_or_else(|| Thread::new(ThreadName::default()));
             let pairs = pair(edges, complete.end, order, &mut repairs.unpaired);
-            let mut nested = overlaps::untangle(complete, pairs, order, &mut repairs.shortened);
+            let mut nested =
+                overlaps::untangle(complete, pairs, order, &is_exact, &mut repairs.shortened);
             nested.name = names[thread].clone();
             nester.nest(&mut nested, |frame, key| (FrameId(frame.0), key))?;
             threads.push(nested);

@@ -288,8 +288,7 @@ impl Decoder for Folded {
             ..Origin::new("folded stacks")
         };
         let profile = |stacks: Stacks, event: Event, notices| {
-            let body =
-                Body::Sampled(Samples { events: vec![event], threads: Vec::new(), extent: None });
+            let body = Body::Sampled(Samples { events: vec![event], ..Samples::default() });
             Rc::new(Profile::new(origin.clone(), stacks, body, notices))
         };
         let (nodes, has_base) = (stacks.tree.size(), !base.is_empty());

@@ -134,6 +134,12 @@ impl Weights {
         check_total(total)?;
         let unit = Unit { decimals, ..Unit::count("samples") };
         let weights = EventWeights::ByStack(sums.into_iter().map(|sum| sum as i64).collect());
-        Ok(Event { name: unit.name.clone(), unit, total: total as i64, weights })
+        Ok(Event {
+            name: unit.name.clone(),
+            unit,
+            total: total as i64,
+            weights,
+            by_key: Vec::new(),
+        })
     }
 }

@@ -129,11 +129,9 @@ impl SampleSink for Builder {
         let known = &mut self.known_frames[usize::from(line.has_kernel_address())];
         let frame = known.get_or_insert([symbol, module], || {
             let (module, kind) = (line.module_name().map(text), line.kind());
-            let name = match (line.symbol.map(text), &module) {
-                (Some(symbol), _) => demangle(&symbol, Parameters::Omit).unwrap_or(symbol),
-                (None, Some(module)) if module.starts_with('[') => module.clone(),
-                (None, Some(module)) => format!("[{module}]"),
-                (None, None) => "[unknown]".to_owned(),
+            let name = match line.symbol.map(text) {
+                Some(symbol) => demangle(&symbol, Parameters::Omit).unwrap_or(symbol),
+                None => Frames::unknown_name(module.as_deref().unwrap_or_default()),
             };
             let module = module.map_or(NameId::NONE, |module| frames.names.intern(&module));
             let name = frames.names.intern(&name);
@@ -173,8 +171,7 @@ impl SampleSink for Builder {
             self.path.push((frame, sample.node));
         }
         if sample.node == NodeId::ROOT {
-            sample.node =
-                self.tree.child(NodeId::ROOT, self.frames.named("[unknown]", FrameKind::Plain));
+            sample.node = self.tree.child(NodeId::ROOT, self.frames.unknown());
         }
         self.total = self.total.saturating_add(sample.weight);
         if let Some(of_all_cores) = self.events[event].of_all_cores {
@@ -220,11 +217,13 @@ impl Decoder for Scanner<Builder> {
             unit,
             total: total as i64,
             weights: EventWeights::BySample(samples),
+            by_key: Vec::new(),
         };
         let body = Body::Sampled(Samples {
             events: events.into_iter().map(event).collect(),
             threads,
             extent,
+            keys: None,
         });
         let origin = Origin {
             has_modules: true,

@@ -1,6 +1,6 @@
 //! Samples and summaries, which are saved whole, and what they share with traces.
 
-use super::columns::{Columns, check};
+use super::columns::{Columns, check, damaged};
 use super::layout::Field;
 use crate::error::Result;
 use crate::limits;
@@ -40,7 +40,7 @@ fn add_weight(columns: &mut Columns, field: Field, total: &mut u64) -> Result<u6
 fn event(
     columns: &mut Columns,
     nodes: usize,
-    Samples { threads, extent, .. }: &Samples,
+    Samples { threads, extent, keys, .. }: &Samples,
 ) -> Result<Event> {
     let (name, unit, mut total) = (columns.string(Field::EventName)?, unit(columns)?, 0);
     let weights = if columns.flag(Field::HasSamples)? {
@@ -65,11 +65,37 @@ fn event(
         }
         EventWeights::ByStack(weights)
     };
-    Ok(Event { name, unit, total: total as i64, weights })
+    let by_key = keys.as_ref().map(|keys| weights_by_key(columns, keys, &weights)).transpose()?;
+    Ok(Event { name, unit, total: total as i64, weights, by_key: by_key.unwrap_or_default() })
+}
+
+fn weights_by_key(
+    columns: &mut Columns,
+    keys: &SampleKeys,
+    all: &EventWeights,
+) -> Result<Vec<i64>> {
+    let EventWeights::ByStack(all) = all else { return Err(damaged(Field::KeyedWeight)) };
+    let mut rest = all.clone();
+    let weight = |(node, _): &(NodeId, KeyId)| {
+        let weight = columns.up_to(Field::KeyedWeight, rest[node.index()] as u64)? as i64;
+        rest[node.index()] -= weight;
+        Ok(weight)
+    };
+    keys.stacks.iter().map(weight).collect()
+}
+
+fn sample_keys(columns: &mut Columns, nodes: usize) -> Result<Option<SampleKeys>> {
+    let mut keys = SampleKeys::default();
+    for _ in 0..columns.number_if_any(Field::KeyedStacks)? {
+        let node = NodeId::at(1 + columns.below(Field::KeyedNode, nodes - 1)?);
+        keys.stacks.push((node, KeyId(keys.texts.intern(&columns.text(Field::KeyedText)?).0)));
+    }
+    Ok(Some(keys).filter(|it| !it.stacks.is_empty()))
 }
 
 pub fn samples(columns: &mut Columns, stacks: &Stacks) -> Result<Samples> {
-    let mut samples = Samples { events: Vec::new(), threads: thread_names(columns)?, extent: None };
+    let mut samples = Samples { threads: thread_names(columns)?, ..Samples::default() };
+    samples.keys = sample_keys(columns, stacks.tree.size())?;
     if columns.flag(Field::HasTimes)? {
         let first = columns.up_to(Field::FirstTime, u64::MAX - 1)?;
         samples.extent =

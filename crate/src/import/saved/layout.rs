@@ -118,6 +118,11 @@ fields! {
     FrameModule = "frame.module",
     FrameFile = "frame.file",
     FrameLine = "frame.line",
+    FrameCurrentLine = "frame.current_line",
+    KeyedStacks = "keyed.count",
+    KeyedNode = "keyed.node",
+    KeyedText = "keyed.text",
+    KeyedWeight = "keyed.weight",
 
     NodeParent = "node.parent",
     NodeFrame = "node.frame",
@@ -229,7 +234,8 @@ pub const NOTICE_KINDS: [NoticeKind; 4] =
     [NoticeKind::Routine, NoticeKind::Remark, NoticeKind::Skipped, NoticeKind::Incomplete];
 pub const DERIVED: [Derived; 4] =
     [Derived::Never, Derived::Sometimes, Derived::Usually, Derived::Always];
-pub const PRODUCERS: [Option<Producer>; 3] = [None, Some(Producer::Rustc), Some(Producer::Clang)];
+pub const PRODUCERS: [Option<Producer>; 4] =
+    [None, Some(Producer::Rustc), Some(Producer::Llvm), Some(Producer::Clang)];
 
 pub const TRACE: &str = "trace";
 pub const SAMPLES: &str = "samples";

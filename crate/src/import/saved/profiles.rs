@@ -45,10 +45,7 @@ fn stacks(columns: &mut Columns) -> Result<Stacks> {
     let Stacks { mut frames, mut tree } = Stacks::default();
     for _ in 0..columns.number(Field::Frames)? {
         let name = frames.names.intern(&columns.text(Field::FrameName)?);
-        let mut optional = |field| -> Result<NameId> {
-            let text = columns.text(field)?;
-            Ok(if text.is_empty() { NameId::NONE } else { frames.names.intern(&text) })
-        };
+        let mut optional = |field| columns.text(field).map(|text| frames.optional_name(&text));
         let (module, file) = (optional(Field::FrameModule)?, optional(Field::FrameFile)?);
         let kind = columns.one_of(Field::FrameKind, &layout::FRAME_KINDS)?;
         frames.push(Frame {
@@ -57,6 +54,7 @@ fn stacks(columns: &mut Columns) -> Result<Stacks> {
             module,
             file,
             line: columns.number(Field::FrameLine)? as u32,
+            current_line: columns.number_if_any(Field::FrameCurrentLine)? as u32,
         });
     }
     for _ in 0..columns.number(Field::Nodes)? {

@@ -84,7 +84,7 @@ impl KeySums {
         let (label, name) = (&self.names[sum.name], self.row_name(sum.name, key));
         if self.has_stacks {
             let path = [label].into_iter().chain((name != label).then_some(name.as_str()));
-            builder.stack(path, sum.self_weight);
+            builder.stack(path.filter(|it| !it.is_empty()), sum.self_weight);
         }
         let id = builder.name(&name);
         let row = &mut builder.sums.rows[id.index()];

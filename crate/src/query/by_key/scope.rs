@@ -38,7 +38,7 @@ pub fn node_scopes<'a>(
 }
 
 fn is_by_owner(within: &Within) -> bool {
-    !matches!(within.grouping, Grouping::Name | Grouping::Key | Grouping::Phase)
+    !matches!(within.grouping, Grouping::Name | Grouping::Line | Grouping::Key | Grouping::Phase)
         && !within.grouping.is_of_parts()
 }
 

@@ -1,4 +1,4 @@
-//! Sums spans by name and key.
+//! Sums spans by name and key, and samples by key.
 
 use super::index::{KeyIndex, Unread};
 use super::scope::{OwnerScope, node_scopes};
@@ -10,6 +10,7 @@ use crate::query::filtered_profile::FilteredProfile;
 use crate::query::owner_rows::OwnerRows;
 use crate::query::owners::{NOBODY, OwnerId};
 use crate::query::walk::walk;
+use foldhash::HashMap;
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -133,12 +134,37 @@ impl KeyIndex {
 }
 
 impl KeySums {
+    /// A sample's key is no one frame's, so its rows are bare keys.
+    fn of_samples(filtered: &FilteredProfile, query: &Query) -> Result<Self> {
+        let scope = node_scopes(filtered, query.within.as_ref());
+        let (mut names, mut texts) = (Names::default(), Names::default());
+        let unused = KeySum { name: names.intern(""), text: texts.intern(""), ..UNUSED };
+        let all = filtered.kept().filter(|it| scope(it.0).may_count).map(|it| it.1).sum();
+        let mut sums = vec![KeySum { self_weight: all, ..unused }];
+        let mut known = HashMap::<KeyId, NameId>::default();
+        for (_, key, weight) in filtered.keyed_samples().filter(|it| scope(it.0).may_count) {
+            let text = match known.get(&key) {
+                Some(&text) => text,
+                None => *known.entry(key).or_insert(texts.intern(&filtered.key_text(key)?)),
+            };
+            sums.resize(texts.len(), KeySum { text, key, ..unused });
+            sums[0].self_weight -= weight;
+            sums[text.index()].self_weight += weight;
+        }
+        sums.retain(|sum| sum.self_weight != 0);
+        let (rest, texts) = (filtered.builder().finish(), Arc::new(texts));
+        Ok(Self { rest, names, texts, sums, pooled: None, has_stacks: query.stacks, is_bare: true })
+    }
+
     pub(crate) fn new(
         filtered: &FilteredProfile,
         query: &Query,
         owners: &mut OwnerRows,
         index: &mut KeyIndex,
     ) -> Result<Self> {
+        if filtered.event().is_some() {
+            return Self::of_samples(filtered, query);
+        }
         let within = query.within.as_ref();
         index.prepare(filtered, query.whole_keys);
         let (mut sums, unread) = charge(filtered, query, owners, index)?;

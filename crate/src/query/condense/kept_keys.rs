@@ -64,10 +64,7 @@ impl KeyMerger {
         };
         let meaning = match named {
             _ if is_listed => (text, role, named),
-            // The calls of macros and functions are counted.
-            _ if named == NOBODY
-                || named == item && role != KeyRole::Macro && !role.names_function() =>
-            {
+            _ if named == NOBODY || named == item && !role.is_counted() => {
                 return Ok((NAMELESS, item));
             }
             _ => (NameId::NONE, role, named),

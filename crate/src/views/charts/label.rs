@@ -1,10 +1,10 @@
 //! Fits a name into a box. Room is counted in columns of a fixed-width font, where 漢 takes two.
 
-use crate::profile::{FrameKind, fits, function_name, leading, shorten};
+use crate::profile::{FrameKind, fits, function_name, leading, path, shorten};
 
 /// In little room, a few letters from each end say nothing: the start of the last segment says more.
 fn fit(name: &str, room: usize) -> String {
-    if room >= 24 || fits(name, room) {
+    if room >= 24 || path::is_path(name) || fits(name, room) {
         return shorten(name, room).into_owned();
     }
     let path = &name[..name.rfind('>').filter(|_| name.starts_with('<')).unwrap_or(0)];

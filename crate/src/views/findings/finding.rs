@@ -3,6 +3,9 @@ use crate::profile::Unit;
 use crate::report::Saving;
 use serde::Serialize;
 
+/// Of the build's CPU time, or of its wall time.
+pub const LEAST_SHARE: f64 = 0.02;
+
 /// One thing that is worth doing.
 #[derive(Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -11,7 +14,7 @@ pub struct Finding {
     pub name: String,
     #[serde(skip)]
     pub saving: Saving,
-    /// The saving in words.
+    /// The saving in a sentence.
     pub saves: String,
     /// `file:line`, where that is known.
     pub place: String,

@@ -1,5 +1,6 @@
-//! What to do first about a slow cargo build.
+//! What to do first about a slow build.
 
+mod cpp;
 mod dependencies;
 mod finding;
 mod own_code;

@@ -1,7 +1,7 @@
 //! Ranks the findings, and sets them against the build's figures.
 
-use super::finding::{Finding, rough_time, time};
-use super::{dependencies, own_code, settings};
+use super::finding::{Finding, LEAST_SHARE, rough_time, time};
+use super::{cpp, dependencies, own_code, settings};
 use crate::compilers::{Phase, UnitKind};
 use crate::inputs::{Grouping, Part};
 use crate::profile::{Unit, counted};
@@ -12,10 +12,7 @@ use crate::views::fact::Fact;
 use crate::views::tables::{Cell, Table};
 use serde::Serialize;
 
-/// Of the build's CPU time, or of its wall time.
-const LEAST_SHARE: f64 = 0.02;
-
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct BuildOverview {
@@ -64,7 +61,8 @@ fn candidates(
     all
 }
 
-fn ranked(mut findings: Vec<Finding>, total: Saving) -> Vec<Finding> {
+/// `how` qualifies the savings: `about`, or `up to`.
+fn ranked(mut findings: Vec<Finding>, total: Saving, how: &str) -> Vec<Finding> {
     findings.retain(|it| shares(it.saving, total).iter().any(|&share| share >= LEAST_SHARE));
     findings.order_by(|it| !((shares(it.saving, total).iter().sum::<f64>() * 1e9) as u64));
     for finding in &mut findings {
@@ -75,7 +73,7 @@ fn ranked(mut findings: Vec<Finding>, total: Saving) -> Vec<Finding> {
                 .then(|| format!("{} of {kind} time ({:.0}%)", rough_time(ns), 100.0 * share))
         };
         let parts = [(cpu, of_cpu, "CPU"), (wall, of_wall, "wall")].into_iter().filter_map(part);
-        finding.saves = parts.collect::<Vec<_>>().join(" and ");
+        finding.saves = format!("Saves {how} {}.", parts.collect::<Vec<_>>().join(" and "));
     }
     findings
 }
@@ -176,17 +174,43 @@ fn steps(costs: &BuildCosts, path: &[(usize, f64)]) -> Vec<Fact> {
 
 /// Each part on it, with what it adds. `crates` is an unfiltered report by crate.
 pub fn critical_path(crates: &Report) -> Vec<Fact> {
+    if crates.traits().compiler().keys_name_headers {
+        return Vec::new();
+    }
     let costs = BuildCosts::new(crates);
     steps(&costs, &costs.critical_path())
 }
 
-/// Of the change, from unfiltered reports by crate and, if there are keys, by source item and by macro.
+const NOTHING_STANDS_OUT: &str = "Nothing stands out: no one change would save 2% of the build.";
+
+/// A trace of clang says nothing of what waits for it, so there is no schedule to replay.
+fn cpp_overview(files: &Report, code: &[&Report]) -> BuildOverview {
+    let total =
+        Saving { cpu: files.change.work() as f64 / files.unit.per_timeline_unit(), wall: 0.0 };
+    let findings = ranked(code.iter().flat_map(|it| cpp::findings(it)).collect(), total, "up to");
+    let remarks = [
+        findings.is_empty().then_some(NOTHING_STANDS_OUT),
+        (findings.len() > 1).then_some(
+            "The savings overlap: a header’s time has that of the templates that it instantiates.",
+        ),
+        Some(
+            "clang leaves out what takes under 0.5 ms, unless `-ftime-trace-granularity` says otherwise.",
+        ),
+    ];
+    let remarks = remarks.into_iter().flatten().map(str::to_owned).collect();
+    BuildOverview { facts: cpp::facts(files), findings, remarks, total, ..BuildOverview::default() }
+}
+
+/// Of the change, from the reports for the plan's build queries.
 pub fn build_overview(crates: &Report, code: &[&Report]) -> BuildOverview {
+    if crates.traits().compiler().keys_name_headers {
+        return cpp_overview(crates, code);
+    }
     let costs = BuildCosts::new(crates);
     let path = costs.critical_path();
-    let findings = ranked(candidates(crates, &costs, &path, code), costs.total);
+    let findings = ranked(candidates(crates, &costs, &path, code), costs.total, "about");
     let remarks = [
-        findings.is_empty().then(|| "Nothing stands out: no one change would save 2% of the build.".to_owned()),
+        findings.is_empty().then(|| NOTHING_STANDS_OUT.to_owned()),
         (findings.len() > 1).then(|| "The savings are estimates, and overlap.".to_owned()),
         crates.query.own_only.then(|| "These figures are of the workspace’s own crates alone.".to_owned()),
         Some(unexplained(crates, code.first().copied())),

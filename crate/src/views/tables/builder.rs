@@ -5,7 +5,7 @@ use super::table::{Column, Table};
 use crate::compilers::Phase;
 use crate::inputs::{Grouping, Role};
 use crate::profile::{NameId, capitalised, counted};
-use crate::query::{Figure, Row};
+use crate::query::{Chain, Figure, Row};
 use crate::report::{Report, SideSums};
 
 pub const PERCENT_HELP: &str =
@@ -34,6 +34,38 @@ pub fn causes(row: &Row) -> String {
 /// `shop::Order 31%, shop::User 12%`
 pub fn made_for(row: &Row) -> String {
     largest(&row.made_for, row)
+}
+
+/// `cart.cpp and 2 more → shop.h (75%); stock.cpp (25%)`
+pub fn chains(row: &Row) -> String {
+    let title = |it: &Chain| match share(it.weight, row[Figure::Total]) {
+        99.5.. => it.title(),
+        percent => format!("{} ({percent:.0}%)", it.title()),
+    };
+    Vec::from_iter(row.chains.iter().take(3).map(title)).join("; ")
+}
+
+/// `Parsed 4 times, from cart.cpp and 3 more → shop.h`
+pub fn occurrences(grouping: Grouping, row: &Row) -> String {
+    let (verb, link) =
+        if grouping == Grouping::Header { ("Parsed", "from") } else { ("Instantiated", "for") };
+    let times = match row[Figure::Count] {
+        1 => "once".to_owned(),
+        count => counted(count, "time"),
+    };
+    format!("{verb} {times}, {link} {}", chains(row))
+}
+
+/// A line for each chain, with its time.
+fn about_chains(report: &Report, row: &Row) -> String {
+    const SHOWN: usize = 10;
+    let line = |it: &Chain| format!("{}: {}", report.unit.format(it.weight), it.title());
+    let more = row
+        .chains
+        .len()
+        .checked_sub(SHOWN + 1)
+        .map(|it| format!("and {}", counted(it + 1, "more chain")));
+    Vec::from_iter(row.chains.iter().take(SHOWN).map(line).chain(more)).join("\n")
 }
 
 fn largest(weights: &[(String, i64)], row: &Row) -> String {
@@ -89,6 +121,7 @@ pub fn table_builder(report: &Report, names: Vec<NameId>) -> TableBuilder<'_> {
         (Grouping::Item | Grouping::Macro | Grouping::Generic, _) => {
             about_code(report, report.row(name))
         }
+        (grouping, _) if grouping.is_nested() => about_chains(report, report.row(name)),
         _ => report.row(name).detail.clone(),
     };
     let rows = names
@@ -130,7 +163,7 @@ impl TableBuilder<'_> {
         let subject = title.strip_suffix(unit).unwrap_or(title).trim_end();
         let column = self.table.add(id, &format!("Δ {title}"), help, changes);
         (column.is_signed, column.has_bar) =
-            (true, matches!(figure, Figure::SelfWeight | Figure::Sum));
+            (true, figure == report.ranking() || figure == Figure::Sum);
         if detail != Detail::Change {
             let percent = |&name: &NameId| {
                 status(report, name, figure).unwrap_or_else(|| {
@@ -161,7 +194,7 @@ impl TableBuilder<'_> {
             );
         }
         let is_noise = |&name: &NameId| match figure {
-            Figure::SelfWeight => report.is_above_noise(name) == Some(false),
+            _ if figure == report.ranking() => report.is_above_noise(name) == Some(false),
             // Samples are counted where their self weight is.
             Figure::Count => {
                 report.sampling.is_some() && report.is_above_noise(name) == Some(false)
@@ -228,10 +261,10 @@ impl TableBuilder<'_> {
             self.table.add(
                 "above_noise",
                 "Above noise",
-                "The change in the self figure is more than chance would give. The method is below the table.",
+                "The change in the first figure is more than chance would give. The method is below the table.",
                 self.names.iter().map(verdict),
             );
-            // It belongs beside the self figure's change and percentage.
+            // It belongs beside the first figure's change and percentage.
             self.table.columns[3..].rotate_right(1);
         }
     }

@@ -1,6 +1,6 @@
 //! Which figures the summary and latency tables show, for each grouping and kind of profile.
 
-use super::builder::{Detail, TableBuilder, causes, made_for, table_builder};
+use super::builder::{Detail, TableBuilder, causes, chains, made_for, table_builder};
 use super::table::Table;
 use crate::inputs::Grouping;
 use crate::query::Figure;
@@ -17,13 +17,48 @@ fn weight_title(report: &Report, prefix: &str) -> String {
     format!("{prefix} {}", if report.unit.is_time() { "time" } else { &report.unit.name })
 }
 
+/// Headers and templates are ranked with all that they hold.
+fn nested(report: &Report) -> Table {
+    let mut builder = table_builder(report, report.ranked(Figure::Total));
+    let (count, counts, way, ways) = match report.query.grouping {
+        Grouping::Header => (
+            "Parsed",
+            "How often it was parsed.",
+            "Included by",
+            "The costliest chains that include it, from the source file down.",
+        ),
+        _ => (
+            "Instantiated",
+            "How often it was instantiated.",
+            "Needed by",
+            "The source files, and the outermost template that needs it.",
+        ),
+    };
+    let help = "With all that it includes or instantiates. Where it is nested in itself, that counts once.";
+    builder.figure("total", "Time", help, Figure::Total, Detail::Full).is_optional = false;
+    builder.share(
+        "total_percent",
+        "% of total time",
+        "The time as a share of the total above the table.",
+        Figure::Total,
+    );
+    builder.figure("count", count, counts, Figure::Count, Detail::Change);
+    let help = "Without the other rows that it holds. These add up to the total.";
+    builder.figure("self", "Self time", help, Figure::SelfWeight, Detail::Change);
+    builder.verdicts();
+    builder.text("chains", way, ways, chains);
+    builder.table
+}
+
 pub fn summary(report: &Report) -> Table {
+    if report.query.grouping.is_nested() {
+        return nested(report);
+    }
     let mut builder = table_builder(report, report.ranked(Figure::SelfWeight));
     let (grouping, traits, is_time) =
         (report.query.grouping, report.traits(), report.unit.is_time());
     let has_queries = traits.compiler().has_queries;
-    let is_of_frames = grouping == Grouping::Name
-        || grouping == Grouping::Module && traits.compiler().frames_are_functions;
+    let is_of_frames = grouping.is_of_frames(traits.compiler());
     let is_traced = traits.has_calls || has_queries;
     let of_total = if is_time { "% of total time" } else { "% of total" };
     let (title, help) = match grouping {
@@ -60,13 +95,15 @@ pub fn summary(report: &Report) -> Table {
             Some(("Item count", "How often the query or activity ran. Cache hits are not in this."))
         }
         Grouping::Name if is_traced => Some(("Calls", "How often it was called.")),
-        Grouping::Name | Grouping::Module if traits.has_samples => {
+        _ if is_of_frames && traits.has_samples => {
             Some(("Samples", "The samples that were taken in this itself."))
         }
         _ => None,
     };
     if let Some((title, help)) = count {
-        builder.figure("count", title, help, Figure::Count, Detail::Change);
+        let mut rows = report.sides().flat_map(|side| &side.sums.rows);
+        builder.figure("count", title, help, Figure::Count, Detail::Change).is_for_programs =
+            title == "Samples" && rows.all(|row| row[Figure::Count] == row[Figure::SelfWeight]);
     }
     match grouping {
         Grouping::Name if has_queries => {
@@ -124,6 +161,12 @@ pub fn summary(report: &Report) -> Table {
         && grouping != Grouping::Key;
     if is_of_code {
         builder.code_figures();
+    }
+    if traits.compiler().keys_name_headers
+        && matches!(grouping, Grouping::Function | Grouping::Generic)
+    {
+        let help = "The part of the self time for optimizing it and emitting its machine code.";
+        builder.figure("back_end", "Back end", help, Figure::BackEnd, Detail::Change);
     }
     if report.query.latency.is_some() {
         builder.percentiles(&[Figure::Median, Figure::P99, Figure::Max], Detail::Change);
@@ -226,12 +269,13 @@ impl TableBuilder<'_> {
 
     fn place(&mut self) {
         let (title, help) = match (self.report.query.grouping, self.report.traits()) {
+            (Grouping::Name, traits) if traits.has_lines => {
+                ("Source", "Where the function is defined, or else the library that holds it.")
+            }
             (Grouping::Name, traits) if traits.has_modules => {
                 ("Module", "The programs or libraries that hold code of this name.")
             }
-            (Grouping::Name, traits) if traits.has_lines => {
-                ("Source", "Where the function is defined.")
-            }
+            (Grouping::Line, _) => ("Source", "The line, with the whole path of its file."),
             (Grouping::Item, _) => {
                 ("Where", "Where it is written, or the macro that made it is used.")
             }

@@ -9,7 +9,7 @@ mod neighbours;
 mod runs;
 mod table;
 
-pub use builder::{about_code, causes, made_for};
+pub use builder::{about_code, causes, made_for, occurrences};
 pub use cell::{Cell, percent_change, share};
 pub use kinds::{TableKind, table_of};
 pub use table::{Column, Sort, Table, Window};

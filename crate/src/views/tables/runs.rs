@@ -22,16 +22,11 @@ pub fn table(report: &Report) -> Result<Table> {
     table.add(
         "median",
         "Median",
-        "The self figure of the middle run.",
+        "That of the middle run, of the figure that the Summary ranks by.",
         cells(|it| Cell::Weight(it.median)),
     );
-    table.add("min", "Min", "The least self figure of any run.", cells(|it| Cell::Weight(it.min)));
-    table.add(
-        "max",
-        "Max",
-        "The greatest self figure of any run.",
-        cells(|it| Cell::Weight(it.max)),
-    );
+    table.add("min", "Min", "The least of any run.", cells(|it| Cell::Weight(it.min)));
+    table.add("max", "Max", "The greatest of any run.", cells(|it| Cell::Weight(it.max)));
     table
         .add(
             "range",

@@ -1,5 +1,6 @@
 use super::cell::Cell;
-use crate::error::Result;
+use crate::error::{Result, fail};
+use crate::profile::path::is_path;
 use crate::profile::{Unit, function_name};
 use crate::sort::SharedSort;
 use crate::views::search::Search;
@@ -60,12 +61,15 @@ pub struct Heading {
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct ShownCell {
     text: String,
     /// From 0 to 1.
     bar: f64,
     /// Of a change: 1 for more, -1 for less.
     sign: i8,
+    /// It is to be shortened at the front.
+    is_path: bool,
 }
 
 #[derive(Serialize)]
@@ -180,6 +184,20 @@ impl Table {
         Ok(())
     }
 
+    /// Puts the largest figures or changes first, and text in its order. What is aside stays last.
+    pub fn rank_by(&mut self, id: &str) -> Result<()> {
+        let Some(column) = self.columns.iter().find(|column| column.id == id) else {
+            let ids = Vec::from_iter(self.columns.iter().map(|column| &*column.id));
+            fail!(Usage, "There is no column “{id}” to sort by. There are: {}.", ids.join(", "));
+        };
+        let rank = |row: usize| {
+            let cell = &column.cells[row];
+            (self.aside[row], !cell.number().abs().to_bits(), cell.is_nothing(), cell.as_text())
+        };
+        self.order.order_by(|&row| rank(row));
+        Ok(())
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
         self.order.iter().position(|&row| self.name(row) == name)
     }
@@ -206,7 +224,12 @@ impl Table {
                 };
                 let has_bar = full_bar > 0.0 && !self.aside[row] && !is_noise;
                 let bar = if has_bar { cell.number().abs() / full_bar } else { 0.0 };
-                ShownCell { text: cell.text(&self.unit, column.is_signed), bar, sign }
+                ShownCell {
+                    text: cell.text(&self.unit, column.is_signed),
+                    bar,
+                    sign,
+                    is_path: is_path(cell.as_text()),
+                }
             };
             ShownRow {
                 cells: columns.iter().zip(&full_bars).map(cell).collect(),

@@ -1,14 +1,31 @@
 //! The time traces of clang, and those that LLVM writes for rustc.
 
+mod phases;
+
 use super::compilation::Compilation;
 use super::compiler::{Compiler, CompilerTraits};
 use super::key_role::{KeyRole, KeySubject};
+use super::phase::Phases;
 use super::rustc::{items, keys};
-use crate::profile::{FrameKind, Id, Profile};
+use crate::profile::path::without_dots;
+use crate::profile::{FrameKind, Id, Profile, Stacks, Trace};
 
-pub struct Clang;
+pub struct TimeTraces(&'static CompilerTraits);
+
+const OF_LLVM: CompilerTraits = CompilerTraits {
+    keys_name_functions: true,
+    frames_are_functions: false,
+    subject_label: Some(MODULE_LABEL),
+    ..CompilerTraits::NONE
+};
+
+pub const LLVM: TimeTraces = TimeTraces(&OF_LLVM);
+pub const CLANG: TimeTraces =
+    TimeTraces(&CompilerTraits { has_phases: true, keys_name_headers: true, ..OF_LLVM });
 
 const MODULE_LABEL: &str = "OptModule";
+const INCLUDE_LABEL: &str = "Source";
+const INSTANTIATIONS: [&str; 2] = ["InstantiateFunction", "InstantiateClass"];
 
 /// The labels whose key is a function, class or variable, with what each does.
 const DECLARATIONS: &[(&[&str], &str)] = &[
@@ -16,12 +33,13 @@ const DECLARATIONS: &[(&[&str], &str)] = &[
         &["ParseFunctionDefinition", "ParseClass", "ParseTemplate"],
         "Parses and checks one definition.",
     ),
-    (&["InstantiateFunction", "InstantiateClass"], "Instantiates a template."),
+    (&INSTANTIATIONS, "Instantiates a template."),
     (
         &["CodeGen Function", "DebugFunction", "DebugType", "DebugGlobalVariable"],
         "Generates IR or debug information for one definition.",
     ),
     (&["EvaluateAsInitializer", "isPotentialConstantExpr"], "Evaluates a constant expression."),
+    (&["PassManager<Function>", "PassManager<llvm::Function>"], "Optimizes one function."),
     (&["OptFunction"], "Generates the machine code of one function."),
 ];
 
@@ -49,14 +67,19 @@ fn source(module: &str) -> Option<(&str, &str)> {
     }
 }
 
-impl Compiler for Clang {
+/// A pass over a cycle of C functions names it `(f, g)`.
+fn first_of_cycle(key: &str) -> Option<&str> {
+    let first = key.strip_prefix('(')?.strip_suffix(')')?.split(',').next()?;
+    first.chars().all(|it| it.is_alphanumeric() || it == '_').then_some(first)
+}
+
+impl Compiler for TimeTraces {
     fn traits(&self) -> &'static CompilerTraits {
-        &CompilerTraits {
-            keys_name_functions: true,
-            frames_are_functions: false,
-            subject_label: Some(MODULE_LABEL),
-            ..CompilerTraits::NONE
-        }
+        self.0
+    }
+
+    fn phases(&self, stacks: &Stacks, _: &Trace) -> Option<Phases> {
+        self.0.has_phases.then(|| phases::of_stacks(stacks))
     }
 
     fn compilation(&self, profile: &Profile) -> Option<Compilation> {
@@ -74,7 +97,10 @@ impl Compiler for Clang {
     }
 
     fn describe(&self, label: &str) -> &'static str {
-        declaration(label).unwrap_or_default()
+        match label {
+            INCLUDE_LABEL => "Reads one header.",
+            _ => declaration(label).unwrap_or_default(),
+        }
     }
 
     /// A trace may be of rustc's LLVM, or made from a self-profile, and then has rustc's keys.
@@ -89,6 +115,8 @@ impl Compiler for Clang {
     fn key_role(&self, label: &str, kind: FrameKind) -> KeyRole {
         match kind {
             FrameKind::LlvmPass => KeyRole::Symbol,
+            _ if label == INCLUDE_LABEL => KeyRole::Header,
+            _ if INSTANTIATIONS.contains(&label) => KeyRole::Instantiation,
             _ if declaration(label).is_some() => KeyRole::Declaration,
             FrameKind::Plain => KeyRole::Symbol,
             _ => KeyRole::None,
@@ -98,9 +126,15 @@ impl Compiler for Clang {
     fn key_subject(&self, role: KeyRole, key: &str, _: &str) -> KeySubject {
         let is_mangled = items::is_mangled(key);
         let function = match role {
-            KeyRole::Declaration => items::function(key).or_else(|| Some(keys::whole(key))),
-            // Only mangling tells a function from the name of a pass or a file.
-            _ => items::function(key).filter(|_| is_mangled),
+            KeyRole::Header => {
+                return KeySubject { item: Some(without_dots(key)), ..KeySubject::default() };
+            }
+            KeyRole::Declaration | KeyRole::Instantiation => {
+                items::function(key).or_else(|| Some(keys::whole(key)))
+            }
+            // Mangling tells a function from the name of a pass or a file.
+            _ if is_mangled => items::function(key),
+            _ => first_of_cycle(key).map(str::to_owned),
         };
         KeySubject { function, is_mangled, ..KeySubject::default() }
     }

@@ -10,7 +10,7 @@ export const pprof = recipe("pprof", (path) => shell(`go build -o ${path}/pprof 
 
 const goProfile = (name: string, kind: string): (() => string) =>
   recipe(name, (path) =>
-    shell(`GODEBUG=profstackdepth=512 go run ${workloads}/typecheck.go ${kind} ${path}`),
+    shell(`go run ${workloads}/typecheck.go ${kind} ${path} $(go list std cmd) 2> /dev/null`),
   );
 
 export const goCpu = goProfile("go-cpu.pb.gz", "cpu");

@@ -1,4 +1,4 @@
-// Checks the types of Go's own commands, and writes a profile of that: typecheck cpu|heap FILE.
+// Checks the types of Go packages, and writes a profile of that: typecheck cpu|heap FILE PACKAGE…
 package main
 
 import (
@@ -24,9 +24,9 @@ func main() {
 		defer runtime.GC()
 	}
 	packages := importer.ForCompiler(token.NewFileSet(), "source", nil)
-	for _, name := range []string{"net/http", "cmd/compile/internal/gc", "cmd/go/internal/work"} {
+	for _, name := range os.Args[3:] {
 		if _, err := packages.Import(name); err != nil {
-			log.Fatal(err)
+			log.Print(err)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-"""Parses, copies and prints Python's own modules on many threads, for a minute."""
+"""Parses, copies and prints Python's own modules on many threads, for some minutes."""
 
 import ast
 import copy
@@ -6,7 +6,7 @@ import pathlib
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-END = time.monotonic() + 60
+END = time.monotonic() + 270
 MODULES = sorted(pathlib.Path(ast.__file__).parent.glob("*.py"))
 
 

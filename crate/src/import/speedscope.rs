@@ -20,7 +20,7 @@ struct FrameEvent {
     #[serde(rename = "type")]
     kind: char,
     at: f64,
-    frame: u32,
+    frame: f64,
 }
 
 /// One of the file's profiles. Its frames are positions in the file's list.
@@ -52,12 +52,16 @@ pub struct Speedscope {
 /// No file lists so many frames.
 const NO_FRAME: FrameId = FrameId(u32::MAX - 1);
 
+#[inline]
+fn frame_at(position: f64) -> FrameId {
+    if position >= 0.0 { FrameId(position as u32).min(NO_FRAME) } else { NO_FRAME }
+}
+
 impl Speedscope {
     fn stack(&mut self, json: &mut Json) -> NodeId {
         let (mut node, mut depth) = (NodeId::ROOT, 0);
         json.numbers(|frame| {
-            let frame = if frame >= 0.0 { FrameId(frame as u32).min(NO_FRAME) } else { NO_FRAME };
-            (node, depth) = (self.tree.child(node, frame), depth + 1);
+            (node, depth) = (self.tree.child(node, frame_at(frame)), depth + 1);
         });
         self.deepest = self.deepest.max(depth);
         node
@@ -87,6 +91,8 @@ impl Speedscope {
             (track.is_evented, track.name.id) =
                 (kind == "evented", (self.tracks.len() + 1).to_string());
             self.tracks.push(track);
+        } else {
+            self.unread += track.stacks.len() + track.events.len();
         }
     }
 
@@ -97,14 +103,14 @@ impl Speedscope {
         tree: &mut TreeBuilder<FrameId>,
         mut changed: impl FnMut(f64, NodeId, Option<f64>),
     ) -> Result<()> {
-        let (mut open, mut now) = (Vec::<(NodeId, u32, f64)>::new(), f64::MIN);
+        let (mut open, mut now) = (Vec::<(NodeId, f64, f64)>::new(), f64::MIN);
         for &FrameEvent { kind, at, frame } in &track.events {
             now = now.max(at);
             match (kind, open.last().copied()) {
                 ('O', top) => {
                     let caller = top.map_or(NodeId::ROOT, |it| it.0);
                     changed(now, caller, None);
-                    open.push((tree.child(caller, FrameId(frame).min(NO_FRAME)), frame, now));
+                    open.push((tree.child(caller, frame_at(frame)), frame, now));
                     check_depth(open.len())?;
                 }
                 ('C', Some((node, innermost, start))) if innermost == frame => {
@@ -263,7 +269,7 @@ impl Speedscope {
         let notices = [
             (self.unread > 0).then(|| {
                 let count = grouped(self.unread);
-                Notice::skipped(format!("Samples without a weight, or events that fit no frame, were left out ({count})."))
+                Notice::skipped(format!("Samples without a weight, events that fit no frame, or those of a profile of unknown type were left out ({count})."))
             }),
             (self.unclosed > 0).then(|| {
                 let frames = counted(self.unclosed, "frame");

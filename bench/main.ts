@@ -8,12 +8,14 @@ import { commands } from "./commands.ts";
 import { frames } from "./frames.ts";
 import { coverage, lines } from "./lines.ts";
 import { loads } from "./loads.ts";
+import { perfData } from "./perf-data.ts";
 import { saved } from "./saved.ts";
 import { endurance, scale } from "./scale.ts";
 
 const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = {
   start,
   loads,
+  perf: perfData,
   actions,
   commands: (_, wanted) => commands(wanted),
   frames,
@@ -26,7 +28,8 @@ const SECTIONS: Record<string, (browser: Browser, wanted: RegExp) => unknown> = 
   scale,
   endurance,
 };
-const [names = "start,loads,actions,commands,frames,saved", pattern = ""] = process.argv.slice(2);
+const [names = "start,loads,perf,actions,commands,frames,saved", pattern = ""] =
+  process.argv.slice(2);
 
 run("cargo", ["build", "-q", "--release", "--bins", "--examples"]);
 const browser = await launch();

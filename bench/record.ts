@@ -29,7 +29,7 @@ const LIBRARIES = `regex = "1"
 syn = { version = "2", features = ["full", "extra-traits", "visit", "visit-mut", "fold"] }`;
 
 /** A fresh package with no code of its own. */
-function cargoProject(dependencies = LIBRARIES): string {
+export function cargoProject(dependencies = LIBRARIES): string {
   const folder = join(scratch, "project");
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(join(folder, "src"), { recursive: true });

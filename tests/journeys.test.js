@@ -148,8 +148,8 @@ describeInBothBrowsers("journeys", (visit) => {
 
   test("a clang trace names its costliest functions", async () => {
     const user = await visit([fixture("rustc/cart-clang-time-trace.json.gz")]);
-    await user.sees(".facts", "Front end");
-    await user.sees(".findings", "slow_sum");
+    await user.sees(".overview .pairs", "Front end");
+    await user.sees(".overview ol", "slow_sum");
     await user.click("Summary");
     await user.choose("By", "function");
     assert.deepEqual((await user.rows())[1].slice(0, 2), ["slow_sum", "112.77 ms"]);

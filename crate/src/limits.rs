@@ -26,6 +26,12 @@ pub const UNPACK_ALLOWANCE: u64 = 1 << 30;
 /// What has to be held whole: a program, a zip inside another container, a summary, a rule file.
 pub const WHOLE_FILE_BYTES: u64 = 3 << 29;
 
+pub const PERF_EVENTS: usize = 4096;
+/// `perf record -z` packs its copies of stacks, which are mostly zeros, far better than other files pack.
+pub const PERF_UNPACK_RATIO: u64 = 5000;
+/// Those that all processes of a recording copy from their parents.
+pub const INHERITED_MAPPINGS: usize = 20_000_000;
+
 pub const SAMPLE_TYPES: usize = 64;
 /// The frames that a location of a pprof profile may stand for, on average.
 pub const INLINED_RATIO: usize = 100;

@@ -123,7 +123,7 @@ export function Details({ plan, name, main }: { plan: Plan; name: string; main: 
           Look at this one alone
         </button>
       )}
-      {isRow && <Source report={main} name={name} />}
+      {isRow && <Source plan={plan} report={main} name={name} />}
       {plan.tab === "chart" && <Stack report={main} />}
       {plan.tab === "latency" && <Calls plan={plan} name={name} query={main.query} />}
       {report && <Sandwich key={name} plan={plan} report={report} name={name} />}

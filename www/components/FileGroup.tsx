@@ -9,8 +9,9 @@ import type {
   ListedSymbols,
   Listing,
   Role,
+  WantedFile,
 } from "../wasm/selftime.js";
-import { Close, Prose } from "./parts.tsx";
+import { Close, Path, Prose } from "./parts.tsx";
 
 /** More profiles than this are listed only on request. */
 const MOST_UNFOLDED = 6;
@@ -79,6 +80,23 @@ function SymbolsChoice({ profile, maps }: ProfileProps): VNode | null {
   );
 }
 
+function WantedFiles({ files }: { files: WantedFile[] }): VNode {
+  return (
+    <div class="wanted">
+      <p>For names, drop:</p>
+      {files.map(({ path, share, remark }) => (
+        <div key={path}>
+          <div class="line">
+            <Path text={path} title={path} />
+            <span title="The samples that end in its code">{share}</span>
+          </div>
+          {remark && <p class="muted">({remark})</p>}
+        </div>
+      ))}
+    </div>
+  );
+}
+
 function Notes({ profile, maps }: ProfileProps): VNode {
   const { leftOut, losses, warnings } = profile;
   if (leftOut) return <p class="muted left-out">Left out. {leftOut}</p>;
@@ -91,6 +109,7 @@ function Notes({ profile, maps }: ProfileProps): VNode {
           </p>
         ),
       )}
+      {profile.wantedFiles.length > 0 && <WantedFiles files={profile.wantedFiles} />}
       {profile.needsSymbols && <SymbolsChoice profile={profile} maps={maps} />}
     </>
   );

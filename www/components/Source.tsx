@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { chooseEditor, EDITORS, editor, editorLink } from "../state/editor.ts";
-import { isDiff, listing } from "../state/plan.ts";
+import { isDiff, listing, type Plan } from "../state/plan.ts";
 import { type Report, sourceOf } from "../state/reports.ts";
 import { selection, step } from "../state/view.ts";
 import type { Cost, SourceView } from "../wasm/selftime.js";
@@ -85,14 +85,22 @@ function useScrollToCurrent(source: SourceView): { current: HTMLDivElement | nul
 
 function Code({ source }: { source: SourceView }): VNode {
   const costs = new Map(source.margin.map((cost) => [cost.line, cost]));
+  const hasTotals = source.margin.some((cost) => cost.total);
   return (
     <div class="code" ref={useScrollToCurrent(source)}>
+      {hasTotals && (
+        <div class="headings">
+          <span class="amount">Self</span>
+          <span class="amount">Total</span>
+        </div>
+      )}
       {source.lines.map((text, at) => {
         const line = source.firstLine + at;
         const cost = costs.get(line);
         return (
           <div key={line} class={line === source.line ? "current" : undefined}>
-            {cost ? <Amount cost={cost} /> : <span class="amount" />}
+            {cost?.amount ? <Amount cost={cost} /> : <span class="amount" />}
+            {hasTotals && <span class="amount muted">{cost?.total}</span>}
             <span class="number">{line}</span>
             {text}
           </div>
@@ -118,12 +126,20 @@ function Items({ source, name }: { source: SourceView; name: string }): VNode {
   );
 }
 
-export function Source({ report, name }: { report: Report; name: string }): VNode | null {
+export function Source({
+  plan,
+  report,
+  name,
+}: {
+  plan: Plan;
+  report: Report;
+  name: string;
+}): VNode | null {
   const {
     value: source,
     error,
     isPending,
-  } = useAsync([report.id, name, listing.value?.companions], () => sourceOf(report, name));
+  } = useAsync([report.id, name, listing.value?.companions], () => sourceOf(plan, report, name));
   if (!source) return error ? <Failure text={error} /> : isPending ? <div aria-busy /> : null;
   return (
     <section class="source-view" aria-busy={isPending}>

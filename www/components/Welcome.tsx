@@ -18,8 +18,8 @@ const RECIPES = [
   ],
   [
     "A program, with perf",
-    "Folded stacks open too.",
-    "perf record -g ./app && perf script > perf.txt",
+    "Then drop perf.data with the program. perf’s text and folded stacks open too.",
+    "perf record -g ./app",
   ],
   [
     "A program, with XRay",

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { proxy } from "comlink";
 import { describeFailure, type ImportOptions } from "../wasm/selftime.js";
+import type { Content } from "../worker/source.ts";
 import { contentOf } from "./content.ts";
 import { Ended, type Host } from "./host.ts";
 import { noteCrash, type OpenFile, openFiles, pool, unload } from "./open-files.ts";
@@ -104,7 +105,14 @@ export class Load {
     try {
       const content = await contentOf(file);
       const onProgress = file.size >= PROGRESS_FROM_BYTES ? proxy(moveTo) : undefined;
-      const loaded = await host.call((core) => core.load(id, path, content, options, onProgress));
+      const programs = await Promise.all(
+        reading.file.programs.map(
+          async (it): Promise<[string, Content]> => [it.path, await contentOf(it.file)],
+        ),
+      );
+      const loaded = await host.call((core) =>
+        core.load(id, path, content, options, programs, onProgress),
+      );
       [reading.described, isUsed] = [loaded.described, loaded.hasProfiles];
     } catch (error) {
       const cause = `This cannot be read: ${(error as Error).message}`;

@@ -24,6 +24,9 @@ export interface OpenFile extends Picked {
   host?: Host;
   /** What it holds, for the planner. */
   described: Uint8Array;
+  /** The files whose programs name its addresses. Until that is known, those that might. */
+  programs: OpenFile[];
+  knowsPrograms?: boolean;
   /** By entry: which companions its worker has given it. */
   companions: Map<number, string | undefined>;
 }
@@ -41,6 +44,7 @@ export function newFile(picked: Picked): OpenFile {
     id: nextId++,
     readings: 0,
     described: new Uint8Array(),
+    programs: [],
     companions: new Map(),
   };
 }

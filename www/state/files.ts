@@ -10,6 +10,7 @@ import {
   type Picked,
   pool,
 } from "../engine/open-files.ts";
+import { workersReadBlobs } from "../engine/pool.ts";
 import { freeReports } from "../engine/reports.ts";
 import {
   areWorthReading,
@@ -22,9 +23,9 @@ import {
   withRules,
 } from "../wasm/selftime.js";
 import { linked } from "./address.ts";
-import { clearMessage } from "./messages.ts";
+import { attempt, clearMessage } from "./messages.ts";
 import { listing, plan } from "./plan.ts";
-import { changeInputs, plannerReady } from "./planner.ts";
+import { changeInputs, planner, plannerReady } from "./planner.ts";
 import { addRuleFile, discardDraft } from "./rules.ts";
 import {
   amend,
@@ -40,6 +41,7 @@ import {
 export const importOptions = signal<ImportOptions>({ deduceSiblingCalls: true, keepGoing: true });
 export const loads = signal<Load[]>([]);
 
+const MOST_NEIGHBOURS = 16;
 const OTHER_RECORDING: Partial<View> = { ...UNSCOPED, tab: "" };
 
 /** Changes the sides, as one step with the changes to the view that `change` returns. */
@@ -128,6 +130,14 @@ async function read(
   }
 }
 
+/** Shows each new file a few others, which spares a recording a second reading if its program is among them. */
+async function withNeighbours(files: OpenFile[]): Promise<OpenFile[]> {
+  const all = [...openFiles.values(), ...files];
+  if (all.length > MOST_NEIGHBOURS || !(await workersReadBlobs)) return files;
+  for (const file of files) file.programs = all.filter((it) => it !== file);
+  return files;
+}
+
 /** Opens what was given together. */
 export function open(
   load: Load,
@@ -137,10 +147,10 @@ export function open(
   if (opener !== "page") clearMessage();
   const find = async (): Promise<OpenFile[]> => {
     const all = await picked;
-    if (all.length < 2) return all.map(newFile);
+    if (all.length < 2) return withNeighbours(all.map(newFile));
     await plannerReady;
     const areWanted = areWorthReading(all.map(({ path }) => path));
-    return all.filter((_, at) => areWanted[at]).map(newFile);
+    return withNeighbours(all.filter((_, at) => areWanted[at]).map(newFile));
   };
   return read(load, find, importOptions.peek(), (files) => {
     const describe = ({ id, path, url, side, isExample, file, described }: OpenFile): ReadFile => ({
@@ -168,6 +178,35 @@ export function reopen(ids: EntryId[], changes: Partial<ImportOptions> = {}): Pr
     },
   );
 }
+
+/** Those that are being read again for their programs. Each has one such reading at a time. */
+const naming = signal<number[]>([]);
+
+async function name(files: OpenFile[]): Promise<void> {
+  const ids = files.map(({ id }) => id);
+  naming.value = [...naming.peek(), ...ids];
+  try {
+    await reopen(ids.map((file) => ({ file, index: 0 })));
+  } finally {
+    naming.value = naming.peek().filter((id) => !ids.includes(id));
+  }
+}
+
+// A recording of addresses is read again when a program of its is opened or closed.
+effect(() => {
+  const isBusy = (id: number): boolean => naming.value.includes(id);
+  const stale = (planner()?.programFiles() ?? []).flatMap(({ file: id, programs }) => {
+    const file = openFiles.get(id);
+    if (!file || isBusy(id)) return [];
+    const given = file.programs
+      .map((it) => it.id)
+      .filter((it) => file.knowsPrograms || programs.includes(it));
+    file.programs = programs.flatMap((it) => openFiles.get(it) ?? []);
+    file.knowsPrograms = true;
+    return `${given}` === `${programs}` ? [] : [file];
+  });
+  if (stale.length > 0) attempt(() => name(stale));
+});
 
 /** Reads the logs again with other options, and `also` a file that the old ones refused. */
 export function setImportOptions(

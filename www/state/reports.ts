@@ -12,7 +12,7 @@ import type {
   TableView,
   Window,
 } from "../wasm/selftime.js";
-import type { Plan } from "./plan.ts";
+import { type Plan, queryFor } from "./plan.ts";
 import { planner } from "./planner.ts";
 
 export { hold, type Report };
@@ -45,11 +45,17 @@ export async function buildOverviewOf(plan: Plan): Promise<BuildOverview> {
 }
 
 /** Nothing unless the row has a file and a line. */
-export async function sourceOf({ id }: Report, name: string): Promise<SourceView | undefined> {
+export async function sourceOf(
+  plan: Plan,
+  { id }: Report,
+  name: string,
+): Promise<SourceView | undefined> {
   const place = await viewer((viewer) => viewer.sourcePlace(id, name));
   if (!place) return undefined;
   const text = planner()?.sourceText(place) ?? "";
-  return viewer((viewer) => viewer.sourceView(id, name, text));
+  const byLine = queryFor(plan, { grouping: "line", mergesFunctions: true });
+  const lines = text && plan.menus.features.lineCosts ? await reportOf(plan, byLine) : undefined;
+  return viewer((viewer) => viewer.sourceView(id, lines?.id, name, text));
 }
 
 /** The titles of the parts on it. */

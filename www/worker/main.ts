@@ -59,6 +59,7 @@ export class Core {
     name: string,
     file: Content,
     options: ImportOptions,
+    programs: [name: string, file: Content][],
     onProgress?: (bytes: number) => void,
   ): Promise<Loaded> {
     let reportAt = performance.now() + PROGRESS_EVERY_MS;
@@ -67,6 +68,7 @@ export class Core {
       reportAt = performance.now() + PROGRESS_EVERY_MS;
       onProgress?.(bytes);
     };
+    for (const [name, file] of programs) this.store.addPrograms(name, sizeOf(file), readerOf(file));
     let loaded: Loaded | undefined;
     let position = 0;
     const readAt = readerOf(file);

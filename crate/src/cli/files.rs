@@ -2,10 +2,10 @@
 
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::import::{
-    Content, Entry, ImportOptions, Input, Opened, Source, Stream, is_named_as_profile,
+    Content, Entry, ImportOptions, Importer, Input, Opened, Source, Stream, is_named_as_profile,
 };
 use crate::inputs::{are_worth_reading, importer};
-use crate::profile::{Symbols, path::file_name};
+use crate::profile::{Program, Symbols, path::file_name};
 use indicatif::ProgressBar;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -88,8 +88,18 @@ pub fn with_input<T>(
     }
 }
 
-pub fn read(path: &Path, options: ImportOptions, progress: &ProgressBar) -> Vec<Entry> {
-    let (name, importer) = (name(path), importer(options));
+/// Opening a pipe or a device could wait for ever, and so could reading a file of the kernel's that has no size.
+pub fn open_regular(path: &Path) -> Option<Rc<dyn Source>> {
+    let size = path.metadata().ok().filter(|it| it.is_file() && it.len() > 0)?.len();
+    Some(Rc::new(FileSource {
+        file: File::open(path).ok()?,
+        size,
+        progress: ProgressBar::hidden(),
+    }))
+}
+
+pub fn read(path: &Path, importer: Importer, progress: &ProgressBar) -> Vec<Entry> {
+    let name = name(path);
     let entries = with_input(path, progress, |input| match input {
         Input::File(source) => match importer.open(&name, source.clone()) {
             Opened::Stream(stream) => Ok(vec![Entry::new(
@@ -106,9 +116,11 @@ pub fn read(path: &Path, options: ImportOptions, progress: &ProgressBar) -> Vec<
 pub fn read_map(path: &Path) -> Result<Symbols> {
     let mut failure =
         Error::new(ErrorKind::NoSymbols, "This is neither an instrumented binary nor a YAML map.");
-    for entry in read(path, ImportOptions::default(), &ProgressBar::hidden()) {
+    for entry in read(path, importer(ImportOptions::default()), &ProgressBar::hidden()) {
         match entry.content {
             Content::Symbols(symbols) => return Ok(symbols),
+            Content::Program(Program { xray_map: Some(symbols), .. }) => return Ok(symbols),
+            Content::Program(_) => failure.message = Program::LACKS_XRAY_MAP.to_owned(),
             Content::Failed(error) if error.kind != ErrorKind::NotAProfile => failure = error,
             _ => {}
         }

@@ -8,6 +8,7 @@ mod commands;
 mod diff;
 mod files;
 mod load;
+mod machine;
 mod notes;
 mod options;
 mod output;

@@ -56,6 +56,16 @@ pub fn tell_profiles(listing: &Listing) {
             profile.losses.iter().for_each(|text| say("incomplete", text));
             profile.warnings.iter().for_each(|text| say("note", text));
             routine.extend(profile.remarks.iter().map(|text| (&*profile.name, &**text)));
+            for file in profile.wanted_files.iter().filter(|it| it.is_costly) {
+                let cause = if file.remark.is_empty() { "it was not found" } else { &file.remark };
+                say(
+                    "note",
+                    &format!(
+                        "{} of the samples lack names from {}: {cause}. Give the right file as a further input.",
+                        file.share, file.path
+                    ),
+                );
+            }
             if profile.needs_symbols && profile.symbols.is_none() {
                 say(
                     "note",

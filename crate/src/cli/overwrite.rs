@@ -53,6 +53,7 @@ fn precious_content(path: &Path, product: Product) -> Option<String> {
             && !product.is_like(&outline))
         .then(|| format!("a profile ({})", outline.origin.format)),
         Described::Symbols(_) => Some("the names for an XRay log".to_owned()),
+        Described::Program(_) => Some("a program, or the names of one".to_owned()),
         // Nothing else that selftime writes is binary.
         Described::Failed(error) => (error.kind != ErrorKind::NotAProfile && start.contains(&0))
             .then(|| "what may be a recording".to_owned()),

@@ -36,7 +36,7 @@ fn nothing_usable(listing: &Listing, is_on_side: impl Fn(EntryId) -> bool) -> Er
     let reasons = unused.iter().take(3).map(|file| format!("{}: {}", file.name, file.reason));
     let opening = match unused.len() {
         0 => Some(
-            "No input is a profile. A map goes beside its XRay log, and a rule file after --rules."
+            "No input is a profile. A program or a map goes beside its recording, and a rule file after --rules."
                 .to_owned(),
         ),
         1 => None,

@@ -1,12 +1,13 @@
 //! The files that a command was given, and how each is read.
 
 use super::files;
+use super::machine::{GivenPaths, ThisMachine};
 use super::options::Common;
 use super::output::Output;
 use super::overwrite::Product;
 use crate::error::{Result, fail};
-use crate::import::{Content, Entry, ImportOptions, is_named_as_source};
-use crate::inputs::{EntryId, Inputs, OpenedFile, Role, describe};
+use crate::import::{Content, Entry, ImportOptions, Importer, is_named_as_source};
+use crate::inputs::{EntryId, Inputs, OpenedFile, Role, describe, importer};
 use crate::profile::{Profile, Symbols};
 use crate::query::LoadedProfile;
 use crate::record::RecordedStep;
@@ -33,6 +34,7 @@ pub struct InputFile<'a> {
 pub struct Request<'a> {
     pub common: &'a Common,
     pub files: Vec<InputFile<'a>>,
+    pub given: GivenPaths,
     /// The map that was given for each side, if any.
     pub maps: Vec<(Role, &'a Path, Symbols)>,
     pub options: ImportOptions,
@@ -99,6 +101,9 @@ impl<'a> Request<'a> {
         }
         let mut request = Self {
             common,
+            given: GivenPaths::new(
+                files.iter().filter(|it| !it.is_source).map(|it| it.path.clone()).collect(),
+            ),
             files,
             maps: Vec::new(),
             options: ImportOptions::default(),
@@ -179,7 +184,9 @@ impl<'a> Request<'a> {
 
     /// Describes a file, and loads its profiles.
     pub fn read(&self, file: &InputFile, progress: &ProgressBar) -> (OpenedFile, Vec<Unanswered>) {
-        let mut entries = files::read(&file.path, self.options, progress);
+        let machine = &ThisMachine::new(&file.path, &self.given);
+        let mut entries =
+            files::read(&file.path, Importer { machine, ..importer(self.options) }, progress);
         if let (Some(recorded), [Entry { content: Content::Profile(profile), .. }]) =
             (file.step, &mut entries[..])
             && let Some(Profile { origin, .. }) = Rc::get_mut(profile)

@@ -37,10 +37,6 @@ impl SampleSink for Raw<'_> {
             .0
     }
 
-    fn inlined(&mut self, token: u32) -> u32 {
-        token
-    }
-
     fn header(&mut self, header: &Header) {
         self.heading = format!("{} {}", word(header.comm), word(header.event));
     }

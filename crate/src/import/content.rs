@@ -1,5 +1,5 @@
 use crate::error::{Error, ErrorKind};
-use crate::profile::{Notice, Profile, SourceFile, Symbols};
+use crate::profile::{Notice, Profile, Program, SourceFile, Symbols};
 use std::rc::Rc;
 
 /// One thing found in a file. An archive has many.
@@ -26,6 +26,7 @@ pub enum Content {
     Report(Vec<Rc<Profile>>, Vec<(String, SourceFile)>),
     Source(SourceFile),
     Symbols(Symbols),
+    Program(Program),
     Rules(String),
     Failed(Error),
 }
@@ -45,7 +46,11 @@ impl Content {
             Self::Failed(error) => return error.message = format!("{text} {error}"),
             // Half a map or half the rules would give wrong results that look right, and a report
             // has lost its checksum.
-            Self::Symbols(_) | Self::Rules(_) | Self::Source(_) | Self::Report(..) => {
+            Self::Symbols(_)
+            | Self::Program(_)
+            | Self::Rules(_)
+            | Self::Source(_)
+            | Self::Report(..) => {
                 return *self = Self::Failed(Error::new(ErrorKind::Unreadable, text));
             }
         };

@@ -3,6 +3,7 @@
 use super::content::Content;
 use super::feeder::Sink;
 use super::head::Head;
+use super::machine::Machine;
 use super::source::Source;
 use crate::error::Result;
 use serde::Deserialize;
@@ -35,6 +36,8 @@ pub enum Reader {
     Pushed(fn(Context) -> Box<dyn Decoder>),
     /// It reads the file itself, from its first byte.
     Pulled(fn(&mut dyn Read, Context) -> Result<Content>),
+    /// It reads the parts that it needs. A file that is packed or piped is held in memory for it.
+    Seeking(fn(Rc<dyn Source>, Context) -> Result<Content>),
 }
 
 /// What a reader knows besides the bytes.
@@ -43,6 +46,7 @@ pub struct Context<'a> {
     /// The same bytes, if they can be read again later.
     pub file: Option<Rc<dyn Source>>,
     pub options: ImportOptions,
+    pub machine: &'a dyn Machine,
 }
 
 /// A sink that makes something of all that it was fed.

@@ -5,6 +5,7 @@ use super::content::{Content, Entry};
 use super::feeder::Feeder;
 use super::format::{Context, Decoder, ImportOptions, Reader};
 use super::head::{Head, read_head};
+use super::machine::Machine;
 use super::source::{Source, SourceReader, read_whole};
 use super::{folded, perf, registry, source_code};
 use crate::error::{Result, fail};
@@ -29,8 +30,9 @@ pub enum Opened {
 }
 
 #[derive(Clone, Copy)]
-pub struct Importer {
+pub struct Importer<'a> {
     pub options: ImportOptions,
+    pub machine: &'a dyn Machine,
     /// Rule files arrive as profiles do, but their language is not known here.
     pub is_rule: fn(&[u8]) -> bool,
 }
@@ -51,7 +53,7 @@ fn ends_as_code(line: &[u8]) -> bool {
     matches!(line.last(), Some(b';' | b'{' | b'}' | b','))
 }
 
-impl Importer {
+impl Importer<'_> {
     fn reader(&self, head: &Head) -> Result<&'static Reader> {
         // `drop 404` is a folded stack too, and perf's lines may start with a thread called `drop`.
         if head.share_of_lines(self.is_rule) >= 0.5
@@ -63,17 +65,24 @@ impl Importer {
         Ok(&registry::detect(head)?.read)
     }
 
+    fn context<'a>(&'a self, head: &'a Head, file: Option<Rc<dyn Source>>) -> Context<'a> {
+        Context { head, file, options: self.options, machine: self.machine }
+    }
+
     /// Starts on a file that can be read at any position.
     pub fn open(&self, name: &str, file: Rc<dyn Source>) -> Opened {
         let bytes = read_head(SourceReader::new(file.clone())).unwrap_or_default();
         let head = Head::new(&bytes);
+        let is_plain = Container::of(&bytes).is_none() && !is_source(name, &head);
+        let context = self.context(&head, Some(file.clone()));
         match self.reader(&head) {
-            Ok(Reader::Pushed(start))
-                if Container::of(&bytes).is_none() && !is_source(name, &head) =>
-            {
-                let context = Context { head: &head, file: Some(file), options: self.options };
+            Ok(Reader::Pushed(start)) if is_plain => {
                 Opened::Stream(Stream(Feeder::new(start(context))))
             }
+            Ok(Reader::Seeking(read)) if is_plain => Opened::Done(vec![Entry::new(
+                name,
+                read(file, context).unwrap_or_else(Content::Failed),
+            )]),
             _ => Opened::Done(self.read(name, Input::File(file))),
         }
     }
@@ -84,10 +93,11 @@ impl Importer {
             if is_source(name, head) {
                 return source_code::read(name, reader);
             }
-            let context = Context { head, file: None, options: self.options };
+            let context = self.context(head, None);
             match self.reader(head)? {
                 Reader::Pushed(start) => Feeder::new(start(context)).drain(reader)?.finish(),
                 Reader::Pulled(read) => read(reader, context),
+                Reader::Seeking(read) => read(Rc::new(read_whole(reader)?), context),
             }
         })
     }

@@ -1,14 +1,16 @@
 //! Every format that is read.
 
+use super::content::Content;
 use super::format::{Format, Reader};
 use super::head::Head;
 use super::json::{ObjectReader, read_object};
 use super::text::quoted;
 use super::{
-    chrome, firefox, folded, perf, pprof, saved, self_profile, speedscope, summary, unsupported,
-    v8, xray,
+    chrome, firefox, folded, perf, perf_data, pprof, programs, saved, self_profile, speedscope,
+    summary, unsupported, v8, xray,
 };
 use crate::error::{Result, fail};
+use crate::profile::Program;
 
 /// The first that detects a file reads it, so those with a magic number come before those that are
 /// told by the look of their text.
@@ -17,15 +19,29 @@ static FORMATS: &[Format] = &[
     self_profile::FORMAT,
     xray::BASIC_LOG,
     xray::FLIGHT_RECORDER_LOG,
-    xray::PROGRAM,
+    PROGRAM,
+    perf_data::FORMAT,
     pprof::FORMAT,
     summary::FORMAT,
     chrome::FORMAT,
     JSON_OBJECT,
     xray::YAML,
+    programs::KERNEL_SYMBOLS,
+    programs::JIT_MAP,
     perf::FORMAT,
     folded::FORMAT,
 ];
+
+/// It names the addresses of a recording, and may name the ids of an XRay log too.
+const PROGRAM: Format = Format {
+    detect: |head| programs::is_program(head.bytes),
+    read: Reader::Seeking(|source, _| {
+        let storage = programs::Storage::default();
+        let file = programs::parse(source, &storage)?;
+        let xray_map = xray::instrumentation_map(&file, &storage);
+        Ok(Content::Program(Program { xray_map, ..programs::identify(&file) }))
+    }),
+};
 
 /// The formats that are one JSON object, and that only reading on tells apart.
 fn object_readers() -> Vec<Box<dyn ObjectReader>> {

@@ -3,6 +3,9 @@ use crate::limits;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
+/// For going through a file. A browser takes milliseconds for each read, and natively the bytes should stay in the cache.
+pub const READ_BYTES: u64 = if cfg!(target_arch = "wasm32") { 8 << 20 } else { 1 << 20 };
+
 /// A file that can be read at any position, again and again.
 pub trait Source {
     fn size(&self) -> u64;
@@ -61,7 +64,7 @@ pub fn read_whole(reader: &mut dyn Read) -> Result<Vec<u8>> {
         fail!(
             Limit,
             "This file has to be read whole, and is over the limit of 1.5 GiB for that. \
-             Unpack it if it is an archive; of a program, use the map from `llvm-xray extract -s`."
+             Unpack it, or save it if it comes through a pipe."
         );
     }
     Ok(bytes)

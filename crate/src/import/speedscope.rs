@@ -1,9 +1,9 @@
 //! speedscope's JSON. Each of its profiles becomes a thread, and each of their units an event.
 
 use super::json::{Json, ObjectReader, Text};
+use super::machine::Machine;
 use crate::error::{Result, fail};
 use crate::profile::*;
-use foldhash::HashMap;
 use serde::Deserialize;
 use std::rc::Rc;
 
@@ -58,6 +58,7 @@ fn frame_at(position: f64) -> FrameId {
 }
 
 impl Speedscope {
+    #[inline(never)]
     fn stack(&mut self, json: &mut Json) -> NodeId {
         let (mut node, mut depth) = (NodeId::ROOT, 0);
         json.numbers(|frame| {
@@ -128,23 +129,13 @@ impl Speedscope {
     }
 
     fn intern_frames(&self, frames: &mut Frames) -> Vec<FrameId> {
-        let mut all = Vec::from_iter(self.frames.iter().map(|FileFrame { name, file, line }| {
+        let intern = |FileFrame { name, file, line }: &FileFrame| {
             let name = frames.names.intern(if name.0.is_empty() { "(unnamed)" } else { &name.0 });
             let (file, line) = (frames.optional_name(&file.0), line.unwrap_or(0.0) as u32);
-            Frame { file, line, ..Frame::new(name, FrameKind::Plain) }
-        }));
-        if self.has_current_lines {
-            // The first line that was seen stands for that of the function.
-            let mut first = HashMap::default();
-            for frame in &all {
-                let line = first.entry((frame.name, frame.file)).or_insert(frame.line);
-                *line = frame.line.min(*line);
-            }
-            for frame in &mut all {
-                (frame.line, frame.current_line) = (first[&(frame.name, frame.file)], frame.line);
-            }
-        }
-        all.into_iter().map(|frame| frames.intern(frame)).collect()
+            let (line, current_line) = if self.has_current_lines { (0, line) } else { (line, 0) };
+            frames.intern(Frame { file, line, current_line, ..Frame::new(name, FrameKind::Plain) })
+        };
+        self.frames.iter().map(intern).collect()
     }
 
     /// The tree with frames of the model, and the new node of each old one.
@@ -294,7 +285,7 @@ impl ObjectReader for Speedscope {
         }
     }
 
-    fn finish(self: Box<Self>) -> Option<Result<Profile>> {
+    fn finish(self: Box<Self>, _: &dyn Machine) -> Option<Result<Profile>> {
         (!self.tracks.is_empty() || !self.frames.is_empty()).then(|| self.profile())
     }
 }

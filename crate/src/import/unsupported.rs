@@ -5,11 +5,9 @@ use super::perf;
 use super::text::decimal;
 
 pub const UNKNOWN: &str = "This is not a profile that selftime knows. It reads rustc self-profiles, \
-    `perf script` text, folded stacks, XRay logs, Chrome traces, pprof, V8, speedscope and Firefox profiles.";
+    perf.data and its text, folded stacks, XRay logs, Chrome traces, pprof, V8, speedscope and Firefox profiles.";
 const THREE_FILES: &str = "This is one of the three files that measureme 0.7 and older wrote. \
     Record again with a current nightly rustc, which writes one .mm_profdata file.";
-const PERF_DATA: &str = "This is a binary perf.data file. Convert it where it was recorded, and \
-    open the text: `perf script -i perf.data > perf.txt`.";
 const PPROF_TEXT: &str = "This is one of pprof's older formats, which selftime does not read. \
     Convert it: `go tool pprof -proto -output profile.pb.gz [PROGRAM] FILE`.";
 const V8_TREE: &str = "This is a heap profile of V8, or a CPU profile in its form from before 2016, which \
@@ -45,7 +43,6 @@ pub fn advice(head: &Head) -> Option<&'static str> {
         [b'M', b'M', b'E', b'S', ..] | [b'M', b'M', b'S', b'D' | b'I', ..] => THREE_FILES,
         [0xfd, b'7', b'z', ..] | [b'7', b'z', 0xbc, ..] => OTHER_COMPRESSION,
         [0x04, 0x22, 0x4d, 0x18, ..] => OTHER_COMPRESSION,
-        _ if bytes.starts_with(b"PERFILE2") || bytes.starts_with(b"2ELIFREP") => PERF_DATA,
         _ if bytes.starts_with(b"version https://git-lfs.") => LFS_POINTER,
         _ if bytes.iter().all(|&byte| byte == 0) => ZEROS,
         [b'F', b'L', b'R', 0, ..] => JFR,

@@ -68,10 +68,21 @@ impl<'a> Counted<'a> {
             originals(&side.profiles).into_iter().map(|it| it.map(copy)).collect(),
             false,
         );
-        let made = |it: OpenProfile| {
-            format!("It was made from the recording in {}, which counts once.", it.name)
+        let made = |(own, kept): (&OpenProfile, Option<OpenProfile>)| match own
+            .outline
+            .origin
+            .binaries[..]
+        {
+            [] => Some(format!(
+                "It was made from the recording in {}, which counts once.",
+                kept?.name
+            )),
+            _ => kept.map(copy),
         };
-        side.leave_out(sources(&side.profiles).into_iter().map(|it| it.map(made)).collect(), false);
+        side.leave_out(
+            side.profiles.iter().zip(sources(&side.profiles)).map(made).collect(),
+            false,
+        );
 
         let kind = |it: &OpenProfile<'a>| (it.format(), it.outline.column.is_some());
         let kinds = group_by(side.profiles.iter().copied(), kind);

@@ -5,20 +5,21 @@ use super::roles::{EntryId, Role};
 use crate::error::Error;
 use crate::import::{Content, Entry, ImportOptions, Importer};
 use crate::profile::path::file_name;
-use crate::profile::{Profile, Saved, SourceFile, Symbols};
+use crate::profile::{Profile, Program, Saved, SourceFile, Symbols};
 use crate::rules::is_rule;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// Reads profiles, symbols and rule files.
-pub fn importer(options: ImportOptions) -> Importer {
-    Importer { options, is_rule }
+pub fn importer(options: ImportOptions) -> Importer<'static> {
+    Importer { options, machine: &[], is_rule }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Described {
     Profile(Box<Outline>),
     Symbols(Symbols),
+    Program(Program),
     Source(SourceFile),
     Rules(String),
     Failed(Error),
@@ -78,6 +79,7 @@ pub fn describe(file: u32, entries: Vec<Entry>) -> (Vec<Description>, Vec<(Entry
             }
             Content::Source(source) => add(Described::Source(source), None),
             Content::Symbols(symbols) => add(Described::Symbols(symbols), None),
+            Content::Program(program) => add(Described::Program(program), None),
             Content::Rules(text) => add(Described::Rules(text), None),
             Content::Failed(error) => add(Described::Failed(error), None),
         }
@@ -149,6 +151,7 @@ impl<'a> OpenEntry<'a> {
     pub fn symbols(&self) -> Option<&'a Symbols> {
         match &self.description.content {
             Described::Symbols(symbols) => Some(symbols),
+            Described::Program(program) => program.xray_map.as_ref(),
             Described::Profile(outline) => outline.origin.symbols.as_ref(),
             _ => None,
         }

@@ -3,13 +3,15 @@
 use super::counted::{LeftOut, counted_sides};
 use super::files::{Described, OpenEntry, OpenProfile, OpenedFile, group_by};
 use super::open_files::Inputs;
+use super::programs::{WantedFile, doubt, misfit, wanted_files};
 use super::roles::{EntryId, Role};
 use super::selection::Several;
 use super::short_names::short_names;
 use super::sources::Sources;
 use super::symbols::Pairing;
 use crate::error::{Error, ErrorKind};
-use crate::profile::{NoticeKind, counted, without_home};
+use crate::profile::path::file_name;
+use crate::profile::{NoticeKind, Program, counted, some_names, without_home};
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -34,6 +36,7 @@ pub struct ListedProfile {
     pub losses: Vec<String>,
     pub needs_symbols: bool,
     pub symbols: Option<EntryId>,
+    pub wanted_files: Vec<WantedFile>,
 }
 
 #[derive(Serialize)]
@@ -168,7 +171,8 @@ impl Inputs {
         for group in &self.groups {
             let members = self.profiles(&group.members);
             let listed = |(profile, short_name): (&OpenProfile, &str)| {
-                let notices = pairing.notices(profile);
+                let mut notices = pairing.notices(profile);
+                notices.extend(doubt(profile));
                 let texts = |kinds: &[NoticeKind]| {
                     let of_kinds = notices.iter().filter(|notice| kinds.contains(&notice.kind));
                     of_kinds.map(|notice| notice.text.clone()).collect()
@@ -185,6 +189,7 @@ impl Inputs {
                     losses: texts(&[NoticeKind::Incomplete]),
                     needs_symbols: profile.outline.traits.needs_symbols,
                     symbols: pairing.symbols_of(profile).map(|map| map.id),
+                    wanted_files: wanted_files(profile),
                 }
             };
             let profiles: Vec<ListedProfile> =
@@ -198,9 +203,12 @@ impl Inputs {
                 profiles,
             });
         }
+        let profiles = self.profiles(self.groups.iter().flat_map(|group| &group.members));
+        let mut programs = Vec::new();
         for entry in self.entries() {
             let (id, name) = (entry.id, entry.name().to_owned());
-            match (self.other_files.get(&id), &entry.description.content) {
+            let misfit = entry.program().and_then(|_| misfit(&entry, &profiles));
+            match (self.other_files.get(&id).or(misfit.as_ref()), &entry.description.content) {
                 (_, Described::Failed(error)) if error.kind == ErrorKind::Crashed => {
                     listing.problems.push(problem(entry, error))
                 }
@@ -217,11 +225,16 @@ impl Inputs {
                     });
                 }
                 (None, Described::Failed(error)) => listing.problems.push(problem(entry, error)),
-                (None, Described::Symbols(symbols)) => listing.symbols.push(ListedSymbols {
+                (
+                    None,
+                    Described::Symbols(symbols)
+                    | Described::Program(Program { xray_map: Some(symbols), .. }),
+                ) => listing.symbols.push(ListedSymbols {
                     id,
                     name,
                     functions: symbols.functions.len(),
                 }),
+                (None, Described::Program(_)) => programs.push(entry),
                 (None, Described::Profile(_) | Described::Rules(_) | Described::Source(_)) => {}
             }
         }
@@ -229,6 +242,15 @@ impl Inputs {
             ids: self.llvm_traces.iter().copied().collect(),
             title: counted(self.llvm_traces.len(), "LLVM time trace"),
             about: "For the time of each function".to_owned(),
+            problem: None,
+        }));
+        listing.companions.extend((!programs.is_empty()).then(|| ListedCompanions {
+            ids: programs.iter().map(|it| it.id).collect(),
+            title: some_names(programs.iter().map(|it| file_name(it.name()))),
+            about: format!(
+                "For the names of addresses{}",
+                if profiles.is_empty() { ". Now drop a recording." } else { "" }
+            ),
             problem: None,
         }));
         listing.companions.extend(self.listed_sources());

@@ -3,6 +3,7 @@
 //! [`Inputs`] is a pure value. Descriptions of files and the user's choices go in, and a [`Plan`]
 //! comes out, which the page and the command line carry out.
 
+mod changed_sources;
 mod chosen_filter;
 mod companions;
 mod comparable;
@@ -21,6 +22,7 @@ mod other_files;
 mod outline;
 mod paths;
 mod plan;
+mod programs;
 mod project_folders;
 mod query;
 mod roles;
@@ -43,6 +45,7 @@ pub use listing::Listing;
 pub use open_files::{Inputs, Opening};
 pub use outline::{Evidence, Outline, Traits};
 pub use plan::{Menus, Plan};
+pub use programs::ProgramFiles;
 pub use project_folders::are_worth_reading;
 pub use query::{Filter, Grouping, Latency, Query, Within};
 pub use roles::{EntryId, Role};

@@ -67,7 +67,7 @@ pub fn other_files(batch: &[OpenEntry]) -> Vec<OtherFile> {
         Described::Profile(_) => {
             is_outweighed(&entry.profile()?, &profiles).then(|| DOUBTFUL.to_owned())
         }
-        Described::Symbols(_) | Described::Source(_) => None,
+        Described::Symbols(_) | Described::Program(_) | Described::Source(_) => None,
     };
     batch
         .iter()

@@ -1,5 +1,6 @@
 //! What is known of a profile without analysing it.
 
+use super::changed_sources::SourceMarks;
 use super::roles::Role;
 use crate::compilers::{Compilation, CompilerTraits, FunctionTimes, compiler_of};
 use crate::profile::{
@@ -133,6 +134,7 @@ pub struct Outline {
     pub notices: Vec<Notice>,
     pub events: Vec<EventTotal>,
     pub threads: Vec<ThreadName>,
+    pub source_marks: SourceMarks,
     /// The ids that its symbols have to name.
     pub function_ids: Vec<u32>,
     /// From its first timestamp to its last: nanoseconds, or its own unit if that is not a time.
@@ -183,6 +185,7 @@ impl Outline {
             notices: profile.notices.clone(),
             events,
             threads: threads.cloned().collect(),
+            source_marks: SourceMarks::of(profile),
             function_ids: names.filter_map(Symbols::id_of_placeholder).collect(),
             wall: (profile.clock())
                 .map(|(unit, start, end)| (end - start) as f64 / unit.per_timeline_unit()),

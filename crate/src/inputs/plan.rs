@@ -1,5 +1,6 @@
 //! What the open files and the user's selection come to.
 
+use super::changed_sources::changed_files;
 use super::chosen_filter::ChosenFilter;
 use super::companions::{CompanionFinder, own_libraries};
 use super::comparable::are_comparable;
@@ -20,7 +21,9 @@ use super::views::{Features, GROUPINGS, Offer, TABS, finding_groupings, overview
 use crate::compilers::Compilation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{counted, without_home};
+use crate::profile::{path::file_name, some_names};
 use crate::sort::SharedSort;
+use crate::sort::distinct;
 use foldhash::HashSet;
 use serde::Serialize;
 
@@ -261,6 +264,11 @@ impl Inputs {
         if !offer.has_keys() {
             query.filter.split.clear();
         }
+        query.changed_files = changed_files(
+            parts
+                .each_ref()
+                .map(|parts| parts.iter().map(|it| &it.1[0].outline.source_marks).collect()),
+        );
         let mut key_remark = None;
         if let Some(are_whole) = profiles.iter().find_map(|it| it.outline.has_whole_keys) {
             let is_overruled = std::mem::replace(&mut query.whole_keys, are_whole) != are_whole;
@@ -306,6 +314,13 @@ impl Inputs {
             features: offer.features(tab, query.grouping),
         };
         sides.remarks.extend(key_remark);
+        if query.grouping == Grouping::Line && !query.changed_files.is_empty() {
+            let names = distinct(query.changed_files.iter().map(|it| file_name(it)));
+            let names = some_names(names.into_iter());
+            sides.remarks.push(format!(
+                "The sides differ in {names}, where whole functions are compared in place of lines."
+            ));
+        }
         let unmatched = chosen.unmatched;
         Some(Plan { doubts, sides, tab, query, question, unavailable, unmatched, menus })
     }

@@ -4,7 +4,7 @@ use crate::profile::path::{components, file_name};
 use foldhash::HashSet;
 
 /// For each path in a folder: whether it is worth reading. Of cargo's `target`, only the compiler's
-/// recordings are, and the tag that then says so.
+/// recordings are, the tag that then says so, and beside a perf.data the programs.
 pub fn are_worth_reading(paths: &[String]) -> Vec<bool> {
     let all = HashSet::from_iter(paths.iter().map(String::as_str));
     let cache = |tag: &&str| {
@@ -14,12 +14,21 @@ pub fn are_worth_reading(paths: &[String]) -> Vec<bool> {
         all.contains(&*format!("{above}Cargo.toml")).then(|| folder.to_owned())
     };
     let caches: Vec<String> = all.iter().filter_map(cache).collect();
+    let needs_programs = paths.iter().any(|it| file_name(it).starts_with("perf.data"));
+    let is_program = |inside: &str| {
+        let is_output =
+            !components(inside).any(|it| it.starts_with('.') || it == "deps" || it == "build");
+        is_output
+            && components(inside).count() <= 3
+            && !file_name(inside).trim_end_matches(".so").contains('.')
+    };
     let is_worth_reading = |path: &String| match caches.iter().find_map(|it| path.strip_prefix(it))
     {
         Some(inside) => {
             inside == "CACHEDIR.TAG"
                 || inside.contains(".mm_profdata")
                 || inside.contains(".llvm_timings.json")
+                || needs_programs && is_program(inside)
         }
         None => !components(path).any(|it| it == ".git"),
     };

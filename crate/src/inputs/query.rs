@@ -2,6 +2,7 @@
 
 use crate::compilers::CompilerTraits;
 use crate::profile::ThreadName;
+use crate::profile::{Frame, without_home};
 use serde::{Deserialize, Serialize};
 
 /// What a row stands for.
@@ -155,8 +156,21 @@ pub struct Query {
     pub key_limit: Option<usize>,
     /// By key: the costliest that this search matches are listed too.
     pub key_search: String,
+    /// By line: these files differ between the sides, so their functions stay whole.
+    pub changed_files: Vec<String>,
+    /// By line: a row is a `file:line`, whatever functions are there.
+    pub merges_functions: bool,
     /// Source items and functions of other crates than the user's are pooled.
     pub own_only: bool,
     /// In a diff, the base is scaled to the change's total.
     pub normalize: bool,
+}
+
+impl Query {
+    /// The line by which a frame in that file is listed. 0 if it has none.
+    pub fn current_line(&self, frame: &Frame, file: &str) -> u32 {
+        let is_changed =
+            || self.changed_files.binary_search(&without_home(file).into_owned()).is_ok();
+        if self.grouping != Grouping::Line || is_changed() { 0 } else { frame.current_line }
+    }
 }

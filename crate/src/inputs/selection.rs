@@ -114,6 +114,7 @@ impl Selection {
             key_limit: self.key_limit,
             key_search: if grouping == Grouping::Key { self.search.clone() } else { String::new() },
             normalize: self.normalize,
+            ..Query::default()
         }
     }
 
@@ -123,6 +124,7 @@ impl Selection {
         let Filter { thread, process, from, to, .. } = &self.filter;
         let is_open = outline.traits.needs_symbols
             || outline.may_change()
+            || self.grouping == Grouping::Line
             || outline.report.is_some()
             || outline.events.len() > 1
             || thread.is_some()

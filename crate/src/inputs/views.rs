@@ -54,6 +54,8 @@ pub struct Features {
     pub key_recipe: bool,
     /// A selected row opens into its callers and callees.
     pub row_callers: bool,
+    /// The source has the cost of each line.
+    pub line_costs: bool,
     pub trace_export: bool,
     pub raw_export: bool,
     /// The options for matching an XRay log's exits with its calls.
@@ -181,6 +183,7 @@ impl Offer<'_> {
             row_keys: has_keys && is_of_keys && tab != Tab::Latency,
             key_recipe: traits.compiler().keys_name_items && !has_keys,
             row_callers: traits.has_stacks && (is_frame || grouping.is_nested()),
+            line_costs: is_frame && traits.has_current_lines,
             trace_export: traits.has_calls && traits.is_timed,
             raw_export: traits.has_addresses,
             exit_matching: traits.needs_symbols && tab == Tab::Latency,

@@ -31,6 +31,14 @@ pub fn fingerprint(profile: &Profile) -> u64 {
                 });
             }
         }
+        // Its stacks depend on the programs that are at hand.
+        Body::Sampled(samples) if !origin.binaries.is_empty() => {
+            for all in samples.events.iter().filter_map(|event| event.samples()) {
+                all.len().hash(&mut hasher);
+                let ends = both_ends(all.chunks()).flatten();
+                ends.for_each(|it| (it.time_ns, it.weight, it.thread).hash(&mut hasher));
+            }
+        }
         Body::Sampled(samples) => {
             if samples.events.iter().any(|event| event.samples().is_some()) {
                 hash_stacks(stacks, &mut hasher);

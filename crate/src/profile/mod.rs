@@ -1,5 +1,6 @@
 //! The model that every format is read into. It is immutable and columnar.
 
+mod binary;
 mod build_step;
 mod checks;
 mod column;
@@ -35,6 +36,7 @@ mod tree;
 mod unit;
 mod wording;
 
+pub use binary::{Binary, BinaryKind, Found, Program, hexadecimal, is_same_build};
 pub use build_step::{Build, BuildStep, DirectDependency, Package};
 pub use checks::{check_depth, check_total};
 pub use column::Column;

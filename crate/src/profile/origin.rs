@@ -1,7 +1,9 @@
+use super::binary::Binary;
 use super::build_step::BuildStep;
 use super::saved::Saved;
 use super::symbols::Symbols;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The compiler whose labels and keys a profile has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +53,10 @@ pub struct Origin {
     pub needs_symbols: bool,
     /// The names that the file itself gives those ids.
     pub symbols: Option<Symbols>,
+    /// Its names come from the files of these, and it is read again when more of those are at hand.
+    pub binaries: Vec<Binary>,
+    /// Of the text of source files, by their paths, where the compiler has written any.
+    pub checksums: BTreeMap<String, u64>,
     /// Its frames can name their program or library.
     pub has_modules: bool,
     /// Its frames can name their source file and line.

@@ -96,6 +96,8 @@ pub struct Row {
     /// No finding: waiting, overhead, or what is left over. It is listed last.
     pub is_aside: bool,
     pub kind: FrameKind,
+    /// Whether some of its frames are called, and whether some are inlined.
+    pub inlining: [bool; 2],
     figures: [i64; Figure::ALL.len()],
     /// A module, or a `file:line`.
     pub place: String,

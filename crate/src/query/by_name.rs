@@ -4,7 +4,7 @@ use super::aggregate::{Aggregate, AggregateBuilder, Figure, NodeTraits, Row};
 use super::filtered_profile::FilteredProfile;
 use super::latency;
 use crate::error::Result;
-use crate::inputs::{Grouping, Query};
+use crate::inputs::Query;
 use crate::profile::*;
 use std::borrow::Cow;
 
@@ -104,6 +104,12 @@ pub fn fold<'a>(
         weights.is_present[at]
             && (!is_thread(frame) || weights.self_weights[at] != 0 || weights.counts[at] != 0)
     };
+    // Where it is not known at which line a function starts, the lowest that was seen stands for that.
+    let mut lowest_lines = foldhash::HashMap::default();
+    for frame in frames.all().iter().filter(|it| it.line == 0 && it.current_line != 0) {
+        let lowest = lowest_lines.entry((frame.name, frame.file)).or_insert(u32::MAX);
+        *lowest = frame.current_line.min(*lowest);
+    }
     for (_, _, id) in tree.iter().filter(has_row) {
         if rows[id.index()].is_none() {
             let frame = &frames[id];
@@ -113,8 +119,11 @@ pub fn fold<'a>(
                 row.kind = frame.kind;
             }
             if !merges_neighbours {
-                let is_by_line = query.grouping == Grouping::Line;
-                let line = if is_by_line { frame.current_line } else { frame.line };
+                let lowest = lowest_lines.get(&(frame.name, frame.file)).copied().unwrap_or(0);
+                let lines =
+                    [query.current_line(frame, &frames.names[frame.file]), frame.line, lowest];
+                let line = lines.into_iter().find(|&it| it != 0).unwrap_or(0);
+                row.inlining[usize::from(frame.kind == FrameKind::Inlined)] = true;
                 row.add_place(&frames.place(&Frame { line, ..*frame }));
             }
         }

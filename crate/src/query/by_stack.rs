@@ -6,7 +6,7 @@ use super::filtered_profile::FilteredProfile;
 use crate::compilers::Phase;
 use crate::inputs::Query;
 use crate::profile::path::file_name;
-use crate::profile::{BETWEEN_EVENTS, Frame, FrameKind, Id, NodeId, function_name};
+use crate::profile::{BETWEEN_EVENTS, Frame, FrameKind, Id, NodeId, function_name, without_home};
 
 pub fn phase_title(filtered: &FilteredProfile, node: NodeId) -> &'static str {
     let phase = filtered
@@ -66,9 +66,14 @@ pub fn modules(filtered: &FilteredProfile, query: &Query) -> Aggregate {
 /// Rows such as `spin (hot.c:11)`. A frame without a line keeps its name.
 pub fn lines(filtered: &FilteredProfile, query: &Query) -> Aggregate {
     let names = &filtered.ruled.stacks.frames.names;
-    let title = |frame: &Frame| match (&names[frame.name], frame.current_line) {
-        (name, 0) => name.into(),
-        (name, line) => format!("{name} ({}:{line})", file_name(&names[frame.file])).into(),
+    let title = |frame: &Frame| {
+        let (name, file) = (&names[frame.name], &names[frame.file]);
+        match query.current_line(frame, file) {
+            0 if query.merges_functions => "".into(),
+            0 => name.into(),
+            line if query.merges_functions => format!("{}:{line}", without_home(file)).into(),
+            line => format!("{name} ({}:{line})", file_name(file)).into(),
+        }
     };
     by_name::fold(filtered, query, title, false).0.finish()
 }

@@ -29,6 +29,7 @@ impl Factors {
             (sum.kind, sum.is_aside) = (row.kind, row.is_aside);
         }
         sum.is_listed |= row.is_listed;
+        sum.inlining = [0, 1].map(|at| sum.inlining[at] || row.inlining[at]);
         (sum.calls_id, sum.unknown) =
             (sum.calls_id.wrapping_add(row.calls_id), sum.unknown.max(row.unknown));
         for &figure in Figure::ALL {

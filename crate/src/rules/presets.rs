@@ -15,4 +15,4 @@ macro_rules! presets {
 }
 
 pub const PRESETS: &[Preset] =
-    presets!["no-kernel", "no-rust-std", "no-cpp-std", "no-async", "cg-clif"];
+    presets!["no-kernel", "no-inlined", "no-rust-std", "no-cpp-std", "no-async", "cg-clif"];

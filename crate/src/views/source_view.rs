@@ -19,6 +19,8 @@ pub struct Cost {
     pub name: String,
     /// The self weight, or its change.
     pub amount: String,
+    /// The same with all that it calls, where the costs are those of lines.
+    pub total: Option<String>,
     /// As a fraction of the largest in the file, from -1 to 1.
     pub bar: f64,
 }
@@ -32,7 +34,7 @@ pub struct SourceView {
     pub line: u32,
     /// The file's rows, in order.
     pub items: Vec<Cost>,
-    /// The same, added up by line.
+    /// The cost of each line that was running, or else the same, added up by line.
     pub margin: Vec<Cost>,
     pub first_line: u32,
     /// Empty without the file's text.
@@ -50,8 +52,42 @@ pub fn source_place(report: &Report, name: &str) -> Option<String> {
     place_of(report, report.names.find(name)?).map(|(file, line)| format!("{file}:{line}"))
 }
 
+/// `lines` has a row for each `file:line`. A click on one selects the row of `items` that is there, or else `selected`.
+fn line_costs(lines: &Report, file: &str, items: &[Cost], selected: &str) -> Vec<Cost> {
+    let line = |name: NameId| {
+        Some((lines.names[name].strip_prefix(file)?.strip_prefix(':')?.parse().ok()?, name))
+    };
+    let rows: Vec<(u32, NameId)> = lines.listed().filter_map(line).collect();
+    let weight = |name, figure| lines.difference(name, figure);
+    let text =
+        |name, figure| Cell::Weight(weight(name, figure)).text(&lines.unit, lines.base.is_some());
+    let largest =
+        rows.iter().map(|it| weight(it.1, Figure::SelfWeight).saturating_abs()).max().unwrap_or(0);
+    let cost = |(line, name): (u32, NameId)| {
+        let item =
+            items.get(items.partition_point(|it| it.line < line)).filter(|it| it.line == line);
+        Cost {
+            line,
+            name: item.map_or(selected, |it| &it.name).to_owned(),
+            amount: if weight(name, Figure::SelfWeight) == 0 {
+                String::new()
+            } else {
+                text(name, Figure::SelfWeight)
+            },
+            total: Some(text(name, Figure::Total)),
+            bar: share(weight(name, Figure::SelfWeight), largest) / 100.0,
+        }
+    };
+    rows.into_iter().map(cost).collect()
+}
+
 /// `text` is that of the file at the row's place.
-pub fn source_view(report: &Report, name: &str, text: &str) -> Option<SourceView> {
+pub fn source_view(
+    report: &Report,
+    lines: Option<&Report>,
+    name: &str,
+    text: &str,
+) -> Option<SourceView> {
     let (file, line) = place_of(report, report.names.find(name)?)?;
     // A row that is gone has a line of the base.
     let is_there = |&name: &NameId| report.change.row(name).is_listed;
@@ -71,10 +107,13 @@ pub fn source_view(report: &Report, name: &str, text: &str) -> Option<SourceView
             line,
             name: report.names[name].to_owned(),
             amount: Cell::Weight(weight).text(&report.unit, report.base.is_some()),
+            total: None,
             bar: share(weight, largest) / 100.0,
         };
         rows.iter().map(cost).collect()
     };
+    let items: Vec<Cost> = costs(&rows);
+    let margin = lines.map(|it| line_costs(it, file, &items, name)).filter(|it| !it.is_empty());
     let skipped = (line as usize).saturating_sub(LINES_AROUND);
     let lines = text
         .lines()
@@ -84,8 +123,8 @@ pub fn source_view(report: &Report, name: &str, text: &str) -> Option<SourceView
     Some(SourceView {
         file: file.to_owned(),
         line,
-        items: costs(&rows),
-        margin: costs(&by_line),
+        items,
+        margin: margin.unwrap_or_else(|| costs(&by_line)),
         first_line: skipped as u32 + 1,
         lines: lines.collect(),
     })

@@ -2,9 +2,10 @@
 
 use super::convert::JsResult;
 use crate::error::Result;
-use crate::import::Source;
+use crate::import::{GivenFile, Machine, Source, given_files};
 use js_sys::{Array, Function, Uint8Array};
 use std::io::{self, BufWriter, Write};
+use std::{cell::OnceCell, rc::Rc};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
@@ -40,6 +41,20 @@ impl Source for FileSource {
         }
         bytes.copy_to(buffer);
         Ok(())
+    }
+}
+
+/// Files that may hold programs. Most recordings never ask.
+#[derive(Default)]
+pub struct FilesBeside {
+    pub files: Vec<(String, Rc<dyn Source>)>,
+    programs: OnceCell<Vec<GivenFile>>,
+}
+
+impl Machine for FilesBeside {
+    fn given(&self) -> &[GivenFile] {
+        let programs = self.files.iter().flat_map(|(name, file)| given_files(name, file.clone()));
+        self.programs.get_or_init(|| programs.collect())
     }
 }
 

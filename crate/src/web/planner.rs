@@ -3,8 +3,8 @@ use super::page_plan::{PagePlan, PageSavePlan, Wanted};
 use crate::error::{Error, ErrorKind};
 use crate::import::{Content, Entry};
 use crate::inputs::{
-    CompanionIds, EntryId, Inputs, LinkedFiles, Listing, Missing, OpenedFile, Opening, Role,
-    Selection, are_worth_reading, describe,
+    CompanionIds, EntryId, Inputs, LinkedFiles, Listing, Missing, OpenedFile, Opening,
+    ProgramFiles, Role, Selection, are_worth_reading, describe,
 };
 use crate::profile::SavedView;
 use js_sys::Uint8Array;
@@ -140,6 +140,11 @@ impl Planner {
     /// For a store.
     pub fn companions(&self, ids: Ts<CompanionIds>) -> JsResult<Vec<u8>> {
         pack(&self.0.companions(&ids.to_rust()?))
+    }
+
+    #[wasm_bindgen(js_name = programFiles)]
+    pub fn program_files(&self) -> JsResult<Vec<Ts<ProgramFiles>>> {
+        self.0.program_files().into_iter().map(to_js).collect()
     }
 
     #[wasm_bindgen(js_name = sourceText)]

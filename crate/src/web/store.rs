@@ -1,8 +1,8 @@
-use super::blob::{FileSource, written};
+use super::blob::{FileSource, FilesBeside, written};
 use super::convert::{JsResult, all_from_js, pack, to_js};
 use crate::error::Result;
 use crate::export::{chrome, raw, saved};
-use crate::import::{Content, Entry, HEAD_BYTES, ImportOptions, Input, Opened, Stream};
+use crate::import::{Content, Entry, HEAD_BYTES, ImportOptions, Importer, Input, Opened, Stream};
 use crate::inputs::{EntryId, Filter, Grouping, Query, describe, importer};
 use crate::query::{CallPosition, KeySums, LoadedProfile};
 use crate::views::Search;
@@ -55,6 +55,8 @@ pub struct ProfileStore {
     profiles: HashMap<EntryId, Stored>,
     pushed: Option<Pushed>,
     chunk: Vec<u8>,
+    /// For the file that is opened next.
+    beside: FilesBeside,
 }
 
 impl ProfileStore {
@@ -96,6 +98,18 @@ impl ProfileStore {
         Self::default()
     }
 
+    /// Any programs in this file may name the addresses of the one that is opened next.
+    #[wasm_bindgen(js_name = addPrograms)]
+    pub fn add_programs(
+        &mut self,
+        name: String,
+        size: f64,
+        #[wasm_bindgen(unchecked_param_type = "(start: number, end: number) => Uint8Array")]
+        read: Function,
+    ) {
+        self.beside.files.push((name, Rc::new(FileSource { size, read, head: Vec::new() })));
+    }
+
     /// What the file holds; or nothing, if the caller is to `push` all its bytes and `finish`.
     /// `head` is any number of its first bytes, which saves reading them here.
     pub fn open(
@@ -109,7 +123,9 @@ impl ProfileStore {
         options: Ts<ImportOptions>,
     ) -> JsResult<Option<Ts<Loaded>>> {
         let head = head.subarray(0, HEAD_BYTES as u32).to_vec();
-        match importer(options.to_rust()?).open(&name, Rc::new(FileSource { size, read, head })) {
+        let machine = &std::mem::take(&mut self.beside);
+        let importer = Importer { machine, ..importer(options.to_rust()?) };
+        match importer.open(&name, Rc::new(FileSource { size, read, head })) {
             Opened::Done(entries) => self.add(file, entries).map(Some),
             Opened::Stream(stream) => {
                 self.pushed = Some(Pushed { file, name, stream: Ok(stream) });

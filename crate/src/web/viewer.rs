@@ -180,10 +180,12 @@ impl Viewer {
     pub fn source_view(
         &mut self,
         id: u32,
+        lines: Option<u32>,
         name: &str,
         text: &str,
     ) -> JsResult<Option<Ts<SourceView>>> {
-        source_view(&self.shown(id)?.report, name, text).map(to_js).transpose()
+        let lines = lines.map(|id| self.shown(id).map(|it| it.report.clone())).transpose()?;
+        source_view(&self.shown(id)?.report, lines.as_deref(), name, text).map(to_js).transpose()
     }
 
     /// `crates` is the report for the first of the plan's build queries.

@@ -61,7 +61,12 @@ fn a_file_that_is_named_as_a_profile_has_to_be_one() {
     }
     let stacks: (&str, &[u8]) = ("1.txt", b"main;a 5\n");
     assert_eq!(gate(&[stacks], &[stacks, ("2.txt", pointer)], &[]).says("Git LFS").status, 1);
-    gate(&[stacks], &[stacks, ("README.txt", b"Runs.\n"), ("perf.data", b"PERFILE2")], &[]).ok();
+    gate(
+        &[stacks],
+        &[stacks, ("README.txt", b"Runs.\n"), ("perf.data", b"2ELIFREP, of a big-endian machine")],
+        &[],
+    )
+    .ok();
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod names;
 mod open_set;
 mod outputs;
 mod perf;
+mod perf_data;
 mod pprof;
 mod profilers;
 mod project;

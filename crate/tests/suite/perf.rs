@@ -196,7 +196,7 @@ fn the_raw_form_has_every_sample() {
 #[test]
 fn other_units_and_formats_are_refused_with_the_reason() {
     run(&["diff", &perf("flat"), &perf("data-addr")]).fails(1, "Different units");
-    piped(&["summarize", "-"], b"PERFILE2\x68\0\0\0").fails(1, "perf script -i perf.data");
+    piped(&["summarize", "-"], b"PERFILE2\x68\0\0\0").fails(1, "before its first record");
 }
 
 /// Each section is what perf 6.1 printed for the same samples.

@@ -47,6 +47,11 @@ fn write_origin(out: &mut Columns, origin: &Origin) {
     out.flag(Field::HasModules, origin.has_modules);
     out.flag(Field::HasLines, origin.has_lines);
     out.flag(Field::IsUnended, origin.is_unended);
+    out.count(Field::Checksums, origin.checksums.len());
+    for (file, &checksum) in &origin.checksums {
+        out.text(Field::ChecksumFile, file);
+        out.number(Field::Checksum, checksum);
+    }
     steps::write(out, origin.step.as_deref());
 }
 

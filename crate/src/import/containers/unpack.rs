@@ -7,7 +7,7 @@ use super::unpacked::Unpacked;
 use super::zstd::ZstdFrames;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::import::head::{Head, read_head};
-use crate::import::source::{Source, SourceReader, read_whole};
+use crate::import::source::{READ_BYTES, Source, SourceReader, read_whole};
 use crate::limits;
 use std::cell::Cell;
 use std::io::{self, BufReader, Read};
@@ -63,7 +63,8 @@ pub fn unpack(name: &str, input: Input, read_bare: &mut ReadBare) -> Vec<Unpacke
     let files = match input {
         Input::File(source) => {
             budget.packed.set(source.size());
-            let mut reader = BufReader::with_capacity(1 << 21, SourceReader::new(source.clone()));
+            let capacity = source.size().min(READ_BYTES) as usize;
+            let mut reader = BufReader::with_capacity(capacity, SourceReader::new(source.clone()));
             unpacker.layer(name, &mut reader, Some(source))
         }
         Input::Pipe(reader) => unpacker.layer(name, &mut Counting(reader, &budget.packed), None),

@@ -1,11 +1,14 @@
 //! The processed format of the Firefox Profiler, which samply writes too.
 
+mod addresses;
 mod tables;
 mod thread;
 
 use super::json::{Json, ObjectReader, Text};
+use super::machine::Machine;
 use crate::error::{Result, fail};
 use crate::profile::*;
+use addresses::Library;
 use serde::Deserialize;
 use tables::Tables;
 use thread::{FileThread, SampleTable};
@@ -33,16 +36,10 @@ struct SampleUnits {
     cpu: Text,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Library {
-    name: Text,
-}
-
 #[derive(Default)]
 pub struct Firefox {
     meta: Meta,
-    libraries: Vec<String>,
+    libraries: Vec<Library>,
     shared: Tables,
     threads: Vec<FileThread>,
 }
@@ -117,7 +114,7 @@ impl Builder {
 }
 
 impl Firefox {
-    fn profile(self, version: u32) -> Result<Profile> {
+    fn profile(self, version: u32, machine: &dyn Machine) -> Result<Profile> {
         if version < *VERSIONS.start() {
             fail!(
                 Unsupported,
@@ -153,7 +150,6 @@ impl Firefox {
             fail!(Empty, "This profile of the Firefox Profiler has no samples with stacks.");
         };
         let markers: u64 = self.threads.iter().map(|it| it.markers).fold(0, u64::saturating_add);
-        let is_address = |name: &str| name.contains("+0x");
         let notices = [
             (version > *VERSIONS.end()).then(|| {
                 let known = VERSIONS.end();
@@ -162,9 +158,6 @@ impl Firefox {
             (unread > 0).then(|| Notice::skipped(format!("Left out {} without a time, or of negative weight.", counted(unread, "sample")))),
             (without_stack > 0).then(|| Notice::routine(format!("Left out {} without a stack.", counted(without_stack, "sample")))),
             (markers > 0).then(|| Notice::routine(format!("Left out {}.", counted(markers, "marker")))),
-            frames.names.iter().any(is_address).then(|| {
-                Notice::routine("Some frames are addresses. `samply load FILE` names them, and its page can download the result.")
-            }),
         ];
         let first_ms =
             samples.extent.map_or(0.0, |it| it.0.wrapping_sub(EPOCH) as i64 as f64 / 1e6);
@@ -180,7 +173,9 @@ impl Firefox {
         };
         let (stacks, notices) =
             (Stacks { frames, tree: tree.finish() }, notices.into_iter().flatten());
-        Ok(Profile::new(origin, stacks, Body::Sampled(samples), notices.collect()))
+        let mut profile = Profile::new(origin, stacks, Body::Sampled(samples), notices.collect());
+        addresses::name(&mut profile, &self.libraries, machine)?;
+        Ok(profile)
     }
 }
 
@@ -188,9 +183,7 @@ impl ObjectReader for Firefox {
     fn member(&mut self, json: &mut Json, key: &str) {
         match (key, key.strip_prefix("shared.")) {
             ("meta", _) => self.meta = json.value().unwrap_or_default(),
-            ("libs", _) => {
-                self.libraries = json.list::<Library>().into_iter().map(|it| it.name.0).collect()
-            }
+            ("libs", _) => self.libraries = json.list(),
             ("threads", _) => json.items(|json| {
                 let thread = FileThread::read(json);
                 // Of one that is cut, the samples may name stacks that are not there.
@@ -202,7 +195,7 @@ impl ObjectReader for Firefox {
         }
     }
 
-    fn finish(self: Box<Self>) -> Option<Result<Profile>> {
+    fn finish(self: Box<Self>, machine: &dyn Machine) -> Option<Result<Profile>> {
         let unprocessed = || {
             fail!(
                 Unsupported,
@@ -210,7 +203,7 @@ impl ObjectReader for Firefox {
             )
         };
         match self.meta.preprocessed_profile_version {
-            Some(version) => Some(self.profile(version)),
+            Some(version) => Some(self.profile(version, machine)),
             None => (self.meta.interval.and(self.meta.start_time)).map(|_| unprocessed()),
         }
     }

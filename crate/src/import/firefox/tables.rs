@@ -1,6 +1,7 @@
 //! Stacks, frames, functions and strings. Each thread has its own up to version 55. The strings are shared from
 //! 56 on, and the rest from 60 on.
 
+use super::addresses::Library;
 use crate::error::{Result, fail};
 use crate::import::json::{Json, Text};
 use crate::profile::demangle::{Parameters, demangle};
@@ -98,7 +99,7 @@ impl Tables {
         &self,
         row: u32,
         shared: &Self,
-        libraries: &[String],
+        libraries: &[Library],
         frames: &mut Frames,
     ) -> Option<FrameId> {
         let strings = if shared.strings.is_empty() { &self.strings } else { &shared.strings };
@@ -113,7 +114,7 @@ impl Tables {
                 .get(row)
                 .filter(|_| self.frame_flags.allows(row, FRAME_HAS_LIBRARY)),
         };
-        let library = library.and_then(|it| libraries.get(it as usize)).map_or("", String::as_str);
+        let library = library.and_then(|it| libraries.get(it as usize)).map_or("", |it| &it.name.0);
         let source = self
             .function_source
             .get(function)
@@ -148,7 +149,7 @@ impl Tables {
     pub fn links(
         &self,
         shared: &Self,
-        libraries: &[String],
+        libraries: &[Library],
         frames: &mut Frames,
     ) -> Result<LinkedFrames> {
         let (mut links, mut known) =

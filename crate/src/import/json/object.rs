@@ -5,6 +5,7 @@ use super::walker::Json;
 use crate::error::{Result, fail};
 use crate::import::content::Content;
 use crate::import::format::Context;
+use crate::import::machine::Machine;
 use crate::import::unsupported;
 use crate::profile::{Notice, Profile};
 use std::io::{self, Read};
@@ -16,7 +17,7 @@ pub trait ObjectReader {
     fn member(&mut self, json: &mut Json, key: &str);
 
     /// Nothing if the object is not of this format.
-    fn finish(self: Box<Self>) -> Option<Result<Profile>>;
+    fn finish(self: Box<Self>, machine: &dyn Machine) -> Option<Result<Profile>>;
 }
 
 /// Reads the rest of a trace, which starts at this offset.
@@ -51,7 +52,7 @@ pub fn read_object(
         }
     }
     let cut = json.finish()?;
-    match readers.into_iter().find_map(ObjectReader::finish) {
+    match readers.into_iter().find_map(|it| it.finish(context.machine)) {
         Some(Ok(mut profile)) => {
             notices.splice(..0, cut);
             profile.notices.splice(..0, notices);

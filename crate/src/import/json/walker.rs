@@ -260,7 +260,7 @@ impl<'a> Json<'a> {
 
 /// Most of a profile's text is small whole numbers in lists. This takes those at the start of `bytes` in a third
 /// of the library's time, and returns their length.
-#[inline]
+#[inline(never)]
 fn whole_numbers(bytes: &[u8], found: &mut impl FnMut(f64)) -> usize {
     let (mut start, mut number) = (0, 0u32);
     for (at, &byte) in bytes.iter().enumerate() {

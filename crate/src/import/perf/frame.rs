@@ -1,5 +1,6 @@
 //! A frame: `address symbol+0xoffset (module)`. All but the address may be missing.
 
+use crate::import::text::decimal;
 use crate::profile::FrameKind;
 use crate::profile::demangle::last_parenthesis;
 use wide::u8x16;
@@ -41,6 +42,24 @@ pub fn is_source(line: &[u8]) -> bool {
     let digits =
         line.iter().rev().take_while(|byte| byte.is_ascii_digit() || **byte == b'?').count();
     line[..line.len() - digits].ends_with(b":") || line.ends_with(b"]")
+}
+
+/// What such a line says.
+pub struct Place<'a> {
+    /// With its file.
+    pub line: Option<(&'a [u8], u32)>,
+    pub is_inlined: bool,
+}
+
+impl<'a> Place<'a> {
+    pub fn parse(text: &'a [u8]) -> Self {
+        let place = text.strip_suffix(b" (inlined)").unwrap_or(text);
+        let line = memchr::memrchr(b':', place).and_then(|at| {
+            Some((place[..at].trim_ascii(), decimal(&place[at + 1..])?.try_into().ok()?))
+        });
+        let is_known = |&(file, line): &(&[u8], u32)| line > 0 && !matches!(file, b"" | b"??");
+        Self { line: line.filter(is_known), is_inlined: place.len() < text.len() }
+    }
 }
 
 impl<'a> FrameLine<'a> {

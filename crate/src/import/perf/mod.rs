@@ -6,6 +6,7 @@ mod callers;
 mod frame;
 mod header;
 mod inlined;
+mod recording;
 mod scanner;
 mod sink;
 mod trailer;
@@ -13,8 +14,10 @@ mod warnings;
 
 pub use frame::FrameLine;
 pub use header::Header;
+pub use recording::Recording;
 pub use scanner::{Scanner, is_recognised};
 pub use sink::SampleSink;
+pub use warnings::Losses;
 
 use super::format::{Format, Reader};
 use builder::Builder;

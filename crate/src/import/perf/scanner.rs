@@ -1,7 +1,7 @@
 //! Tells headers from frames, line by line, and hands each sample to a sink.
 
 use super::callers::Callers;
-use super::frame::FrameLine;
+use super::frame::{FrameLine, Place};
 use super::header::Header;
 use super::sink::SampleSink;
 use super::warnings::Losses;
@@ -154,10 +154,8 @@ impl<S: SampleSink> Scanner<S> {
             && (!self.tokens.is_empty() || self.flat_token.is_some())
             && frame::is_source(line)
         {
-            if line.ends_with(b" (inlined)")
-                && let Some(token) = self.tokens.last_mut().or(self.flat_token.as_mut())
-            {
-                *token = self.sink.inlined(*token);
+            if let Some(token) = self.tokens.last_mut().or(self.flat_token.as_mut()) {
+                *token = self.sink.placed(*token, &Place::parse(line));
             }
             return Ok(());
         }

@@ -1,4 +1,4 @@
-use super::frame::FrameLine;
+use super::frame::{FrameLine, Place};
 use super::header::Header;
 use crate::error::Result;
 
@@ -9,8 +9,10 @@ pub trait SampleSink {
 
     /// Gives a frame a token. For a line that repeats, the scanner may not ask again.
     fn frame(&mut self, frame: &FrameLine) -> u32;
-    /// The token for the same frame, inlined.
-    fn inlined(&mut self, token: u32) -> u32;
+    /// The token for the same frame, with what `-F +srcline` says of it.
+    fn placed(&mut self, token: u32, _: &Place) -> u32 {
+        token
+    }
     /// Starts a sample.
     fn header(&mut self, header: &Header);
     /// Ends it, with its frames leaf first.

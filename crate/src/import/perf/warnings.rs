@@ -28,7 +28,7 @@ const ENDINGS: &[&str] =
 /// What perf says of records that it could not write in time.
 #[derive(Default)]
 pub struct Losses {
-    records: u64,
+    pub records: u64,
     /// The first warning that tells of some.
     warning: Option<String>,
 }

@@ -36,6 +36,9 @@ fn origin(columns: &mut Columns) -> Result<Origin> {
         has_modules: columns.flag(Field::HasModules)?,
         has_lines: columns.flag(Field::HasLines)?,
         is_unended: columns.flag(Field::IsUnended)?,
+        checksums: (0..columns.number_if_any(Field::Checksums)?)
+            .map(|_| Ok((columns.string(Field::ChecksumFile)?, columns.number(Field::Checksum)?)))
+            .collect::<Result<_>>()?,
         step: steps::step(columns)?,
         ..Origin::default()
     })

@@ -7,6 +7,7 @@ pub use call_tree::{CallTree, Node};
 pub use runs::{Run, Runs};
 
 use super::json::{Json, ObjectReader};
+use super::machine::Machine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::{Notice, Profile, counted};
 
@@ -34,7 +35,7 @@ impl ObjectReader for CpuProfile {
         }
     }
 
-    fn finish(self: Box<Self>) -> Option<Result<Profile>> {
+    fn finish(self: Box<Self>, _: &dyn Machine) -> Option<Result<Profile>> {
         let Self { mut runs, mut run, unread_nodes } = *self;
         (!run.tree.is_empty()).then_some(())?;
         runs.without_time = run.nodes.len().saturating_sub(run.deltas_us.len());

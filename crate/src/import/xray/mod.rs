@@ -8,11 +8,10 @@ mod program;
 mod yaml;
 
 use super::format::{Format, Reader};
-use super::source::read_whole;
 use basic::Basic;
 use fdr::Fdr;
 use log::Header;
-use program::read_program;
+pub use program::instrumentation_map;
 use yaml::read_yaml;
 
 pub const BASIC_LOG: Format = Format {
@@ -29,12 +28,4 @@ pub const FLIGHT_RECORDER_LOG: Format = Format {
 pub const YAML: Format = Format {
     detect: |head| head.has_text("cycle-frequency:") || head.has_text("always-instrument:"),
     read: Reader::Pulled(|reader, context| read_yaml(reader, context.options)),
-};
-
-/// ELF or Mach-O.
-pub const PROGRAM: Format = Format {
-    detect: |head| {
-        matches!(head.bytes, [0x7f, b'E', b'L', b'F', ..] | [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..])
-    },
-    read: Reader::Pulled(|reader, _| read_program(&read_whole(reader)?)),
 };

@@ -268,6 +268,17 @@ impl TableBuilder<'_> {
     }
 
     fn place(&mut self) {
+        let (grouping, rows) = (self.report.query.grouping, &self.report.change.sums.rows);
+        if matches!(grouping, Grouping::Name | Grouping::Line)
+            && rows.iter().any(|it| it.inlining[1])
+        {
+            let help = "Whether the compiler has put its code into its callers. The preset no-inlined counts it there.";
+            self.text("inlined", "Inlined", help, |row| match row.inlining {
+                [false, true] => "yes".to_owned(),
+                [true, true] => "partly".to_owned(),
+                _ => String::new(),
+            });
+        }
         let (title, help) = match (self.report.query.grouping, self.report.traits()) {
             (Grouping::Name, traits) if traits.has_lines => {
                 ("Source", "Where the function is defined, or else the library that holds it.")

@@ -69,6 +69,10 @@ const CASES: [string, () => string, () => string, string[]][] = [
   ],
 ];
 
+/** perf can take many minutes for lines. It is stopped, which is in its favour. */
+const withPatience = (command: string): string =>
+  `timeout 100 bash -c '${command}' $0 2> /dev/null || [ $? = 124 ]`;
+
 /** Until the table has the names. */
 async function timeNamedPage(browser: Browser, folder: string): Promise<number> {
   const page = await openPage(browser);
@@ -91,7 +95,7 @@ export async function perfData(browser: Browser, wanted: RegExp): Promise<void> 
     for (let run = 0; run < RUNS; run++) {
       // One run of a peer that takes long is enough.
       if (!(middle(peers) > 15_000))
-        peers.push(timeCommand(["bash", "-c", `${peer()} 2> /dev/null`, path]).ms);
+        peers.push(timeCommand(["bash", "-c", withPatience(peer()), path]).ms);
       if (flags.length === 0) pages.push(await timeNamedPage(browser, input()));
       await pause();
       lines.push(timeCommand([selftime, "summarize", path, ...flags]).ms);

@@ -60,7 +60,7 @@ pub fn wanted_files(profile: &OpenProfile) -> Vec<WantedFile> {
     wanted.retain(|it| it.kind != BinaryKind::Kernel || !std::mem::replace(&mut has_kernel, true));
     let file = |binary: &Binary| WantedFile {
         path: match binary.kind {
-            BinaryKind::Kernel => "/proc/kallsyms".to_owned(),
+            BinaryKind::Kernel => "a copy of /proc/kallsyms".to_owned(),
             _ => without_home(&binary.path).into_owned(),
         },
         share: format!("{:.0}%", 100.0 * binary.unnamed_samples as f64 / samples.max(1) as f64),

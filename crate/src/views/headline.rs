@@ -102,8 +102,7 @@ fn cut_short(report: &Report) -> Option<String> {
 }
 
 fn remarks(report: &Report) -> Vec<String> {
-    let inlined =
-        "Inlined code counts in its caller’s module, since the recording names none for it.";
+    let inlined = "Inlined code counts in its caller’s module.";
     let has_inlined =
         report.query.grouping == Grouping::Module && report.traits().has_inlined_frames;
     let runs = report.inputs.iter().map(Side::most_runs).max().unwrap_or(0);

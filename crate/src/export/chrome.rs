@@ -11,6 +11,8 @@ use std::io::Write;
 /// Stands where rules dropped time inside a span that stays, which would otherwise take that time.
 const REMOVED: &str = r#""name":"(removed by rules)""#;
 
+const KEY_SLOT_BITS: u32 = 12;
+
 /// One profile's place in a trace. A build's files may be written by different workers.
 #[derive(Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -33,11 +35,17 @@ struct Writer<'a> {
     is_covered: Vec<bool>,
     depths: Vec<u32>,
     interruptions: Option<Interruptions>,
+    /// Each with its arguments as JSON. A query and the hashing of its result have one key.
+    recent_keys: Vec<(KeyId, Vec<u8>)>,
+    line: Vec<u8>,
 }
 
-/// Exact microseconds.
-fn microseconds(ns: u64) -> String {
-    format!("{}.{:03}", ns / 1000, ns % 1000)
+/// Appends exact microseconds. Formatting would take most of an export's time.
+fn push_microseconds(line: &mut Vec<u8>, ns: u64) {
+    let mut digits = itoa::Buffer::new();
+    line.extend_from_slice(digits.format(ns / 1000).as_bytes());
+    line.push(b'.');
+    line.extend_from_slice(&digits.format(1000 + ns % 1000).as_bytes()[1..]);
 }
 
 pub fn write(filtered: &FilteredProfile, process: &Process, out: &mut dyn Write) -> Result<()> {
@@ -76,6 +84,8 @@ pub fn write(filtered: &FilteredProfile, process: &Process, out: &mut dyn Write)
         is_covered,
         depths: filtered.source.tree.depths(),
         interruptions: Interruptions::new(filtered),
+        recent_keys: vec![(KeyId::NONE, Vec::new()); 1 << KEY_SLOT_BITS],
+        line: Vec::new(),
     };
     let mut used_ids = foldhash::HashSet::default();
     for (position, thread) in filtered.threads() {
@@ -142,13 +152,28 @@ impl Writer<'_> {
             return Ok(());
         }
         let fields = frame.map_or(REMOVED, |frame| &self.frames[frame.index()]);
-        let key = self.filtered.spelled_key(span.key, true)?;
-        let arguments =
-            if key.is_empty() { key } else { format!(r#","args":{{"detail":{}}}"#, json!(key)) };
-        let (ts, dur) = (microseconds(start), microseconds(end - start));
-        Ok(write!(
-            self.out,
-            ",\n{{\"ph\":\"X\",{fields},{ids},\"ts\":{ts},\"dur\":{dur}{arguments}}}"
-        )?)
+        let (known, arguments) =
+            &mut self.recent_keys[recent::slot(span.key.0.into(), KEY_SLOT_BITS)];
+        if *known != span.key {
+            let key = self.filtered.spelled_key(span.key, true)?;
+            arguments.clear();
+            if !key.is_empty() {
+                arguments.extend_from_slice(br#","args":{"detail":"#);
+                serde_json::to_writer(&mut *arguments, &key).map_err(std::io::Error::from)?;
+                arguments.push(b'}');
+            }
+            *known = span.key;
+        }
+        let line = &mut self.line;
+        line.clear();
+        for text in [",\n{\"ph\":\"X\",", fields, ",", ids, ",\"ts\":"] {
+            line.extend_from_slice(text.as_bytes());
+        }
+        push_microseconds(line, start);
+        line.extend_from_slice(b",\"dur\":");
+        push_microseconds(line, end - start);
+        line.extend_from_slice(arguments);
+        line.push(b'}');
+        Ok(self.out.write_all(line)?)
     }
 }

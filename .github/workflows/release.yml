@@ -42,9 +42,41 @@ jobs:
       - id: deploy
         uses: actions/deploy-pages@v4
 
-  release:
+  commands:
     if: startsWith(github.ref, 'refs/tags/v')
     needs: test
+    strategy:
+      matrix:
+        include:
+          # An older system, so that the command runs with an older C library too.
+          - { system: linux-x86_64, runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { system: macos-arm64, runner: macos-latest, target: aarch64-apple-darwin }
+          - { system: macos-x86_64, runner: macos-latest, target: x86_64-apple-darwin }
+          - { system: windows-x86_64, runner: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+    runs-on: ${{ matrix.runner }}
+    env:
+      TARGET: ${{ matrix.target }}
+      SUFFIX: ${{ matrix.suffix }}
+      ARCHIVE: selftime-${{ matrix.system }}.tar.gz
+    steps:
+      - uses: actions/checkout@v4
+      # The command carries the page, which git ignores.
+      - uses: actions/download-artifact@v4
+        with:
+          name: page
+          path: crate/page
+      - shell: bash
+        run: |
+          rustup target add "$TARGET"
+          cargo build --locked --release --bins --target "$TARGET"
+          tar -czf "$ARCHIVE" -C "target/$TARGET/release" "selftime$SUFFIX" "cargo-selftime$SUFFIX"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: command-${{ matrix.system }}
+          path: ${{ env.ARCHIVE }}
+
+  release:
+    needs: commands
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -57,12 +89,12 @@ jobs:
         with:
           name: page
           path: crate/page
-      # The command and the packaged crate both carry the page, which git ignores.
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: command-*
+          merge-multiple: true
       - run: |
-          cargo build --locked --release --bins
           cargo package --locked --allow-dirty --no-verify -p selftime
           cp crate/page/index.html selftime.html
-          tar -czf selftime-linux-x86_64.tar.gz -C target/release selftime cargo-selftime
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --generate-notes
-          gh release upload "$GITHUB_REF_NAME" --clobber \
-            selftime.html selftime-linux-x86_64.tar.gz target/package/*.crate
+          gh release upload "$GITHUB_REF_NAME" --clobber selftime.html selftime-*.tar.gz target/package/*.crate

@@ -54,9 +54,10 @@ fn every_sample_cut_anywhere_is_partial_or_refused() {
         // Once a cut file opens, every longer one does, and holds no less.
         let sizes: Vec<Option<u64>> = lengths.into_iter().map(size).collect();
         assert!(sizes.is_sorted(), "{path}: {sizes:?}");
-        // These have their tables or times last.
-        let needs_its_end =
-            ["go-", "firefox", "samply", ".speedscope"].iter().any(|it| path.contains(it));
+        // These have their tables, their times or a checksum last.
+        let needs_its_end = ["go-", "firefox", "samply", ".speedscope", ".selftime"]
+            .iter()
+            .any(|it| path.contains(it));
         let is_long = !needs_its_end && sizes.last().is_some_and(|size| *size > Some(20));
         assert!(!is_long || sizes[sizes.len() - 2].is_some(), "{path} gives nothing of its start");
     }

@@ -31,6 +31,7 @@ mod rules;
 mod saved;
 mod saved_commands;
 mod self_profile;
+mod stored;
 mod strategies;
 mod support;
 #[path = "../../src/testing.rs"]

@@ -182,9 +182,9 @@ fn bytes_of_report(path: &str) -> Vec<u8> {
 
 #[test]
 fn a_macro_that_only_takes_long_to_expand_is_found() {
-    let words = String::from_iter((0..1300).map(|it| format!("a{it} ")));
+    let words = String::from_iter((0..2500).map(|it| format!("a{it} ")));
     let main = format!(
-        "#![recursion_limit = \"2000\"]\nmacro_rules! last {{ ($a:ident) => {{ 1 }}; ($a:ident $($rest:tt)*) => {{ last!($($rest)*) }} }}\n\
+        "#![recursion_limit = \"3000\"]\nmacro_rules! last {{ ($a:ident) => {{ 1 }}; ($a:ident $($rest:tt)*) => {{ last!($($rest)*) }} }}\n\
          fn main() {{\nlet _ = last!({words});\nprintln!();\n}}"
     );
     let text = Project::new("", &main).record(&["check"]).ok();

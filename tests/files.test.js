@@ -72,7 +72,7 @@ describe("files", () => {
       fixture(`reported/11-mm-unreadable.${name}.mm_profdata`),
     );
     await user.open(...bad, made("perf.data", "PERFILE2\0\0\0\0"));
-    for (const words of ["is empty", "did not finish", "version 99", "perf script -i"])
+    for (const words of ["is empty", "did not finish", "version 99", "first record"])
       await user.sees(".problem", words);
     await user.sees(".facts", "6.900 s");
     await user.open(shop("sigkill-late"));

@@ -52,7 +52,12 @@ jobs:
           - { system: linux-x86_64, runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
           - { system: macos-arm64, runner: macos-latest, target: aarch64-apple-darwin }
           - { system: macos-x86_64, runner: macos-latest, target: x86_64-apple-darwin }
-          - { system: windows-x86_64, runner: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+          - {
+              system: windows-x86_64,
+              runner: windows-latest,
+              target: x86_64-pc-windows-msvc,
+              suffix: .exe,
+            }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}

@@ -15,13 +15,16 @@ pub struct Library {
     pub name: Text,
     path: Text,
     code_id: Text,
+    breakpad_id: Text,
 }
 
 impl Library {
     fn binary(&self) -> Binary {
         let kind = if self.path.0 == KERNEL { BinaryKind::Kernel } else { BinaryKind::Program };
         let path = if self.path.0.is_empty() { &self.name.0 } else { &self.path.0 }.clone();
-        Binary { kind, path, build_id: self.code_id.0.clone(), ..Binary::default() }
+        // Breakpad's id is the build id on macOS. Elsewhere it fits no file, and so keeps another build from being taken.
+        let id = if self.code_id.0.is_empty() { &self.breakpad_id } else { &self.code_id };
+        Binary { kind, path, build_id: id.0.clone(), ..Binary::default() }
     }
 }
 

@@ -5,6 +5,7 @@ import {
   median,
   megabytesOf,
   pause,
+  RUNS,
   row,
   type Sample,
   selftime,
@@ -14,8 +15,6 @@ import {
   timeSpeedscope,
 } from "./measure.ts";
 import { cases } from "./subjects.ts";
-
-const RUNS = Number(process.env.RUNS ?? 5);
 
 export async function loads(browser: Browser, wanted: RegExp): Promise<void> {
   heading(

@@ -17,6 +17,9 @@ export interface Sample {
 export const releaseFolder: string = join(targetFolder(process.env), "release");
 export const selftime: string = join(releaseFolder, "selftime");
 
+/** How often each contender of a load is timed. */
+export const RUNS: number = Number(process.env.RUNS ?? 5);
+
 export function middle(values: number[]): number {
   const known = values.filter((value) => !Number.isNaN(value));
   return known.sort((a, b) => a - b)[known.length >> 1] ?? Number.NaN;

@@ -9,6 +9,7 @@ import {
   megabytesOf,
   middle,
   pause,
+  RUNS,
   row,
   selftime,
   timeCommand,
@@ -16,7 +17,6 @@ import {
 } from "./measure.ts";
 import { cargoProject, inferno, recipe, shell, typeCheck } from "./record.ts";
 
-const RUNS = Number(process.env.RUNS ?? 5);
 const RECORD = "perf record -q -e cpu-clock";
 
 /** Optimized Rust with debug information, most of whose frames are inlined. */

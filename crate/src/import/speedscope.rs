@@ -130,7 +130,7 @@ impl Speedscope {
 
     fn intern_frames(&self, frames: &mut Frames) -> Vec<FrameId> {
         let intern = |FileFrame { name, file, line }: &FileFrame| {
-            let name = frames.names.intern(if name.0.is_empty() { "(unnamed)" } else { &name.0 });
+            let name = frames.required_name(&name.0);
             let (file, line) = (frames.optional_name(&file.0), line.unwrap_or(0.0) as u32);
             let (line, current_line) = if self.has_current_lines { (0, line) } else { (line, 0) };
             frames.intern(Frame { file, line, current_line, ..Frame::new(name, FrameKind::Plain) })

@@ -86,6 +86,9 @@ impl SourceMarks {
 
 /// The paths, on either side, of the files that differ.
 pub fn changed_files<'a>([base, change]: [Vec<&'a SourceMarks>; 2]) -> Vec<String> {
+    if base.is_empty() {
+        return Vec::new();
+    }
     let functions = |side: Vec<&'a SourceMarks>| {
         side.into_iter()
             .flat_map(|marks| marks.functions.iter().map(|it| (it, &marks.files[it.file])))

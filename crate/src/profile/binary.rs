@@ -46,8 +46,13 @@ pub struct Binary {
 }
 
 impl Binary {
+    /// Without the mark that the kernel gives a file which is gone.
+    pub fn file_path(&self) -> &str {
+        self.path.trim_end_matches(" (deleted)")
+    }
+
     pub fn file_name(&self) -> &str {
-        file_name(self.path.trim_end_matches(" (deleted)"))
+        file_name(self.file_path())
     }
 
     pub fn is_found(&self) -> bool {

@@ -19,6 +19,11 @@ pub fn demangle(symbol: &str, parameters: Parameters) -> Option<String> {
     Some(name + version)
 }
 
+/// The same, or else the symbol as it is.
+pub fn readable(symbol: &str, parameters: Parameters) -> String {
+    demangle(symbol, parameters).unwrap_or_else(|| symbol.to_owned())
+}
+
 fn rust(symbol: &str) -> Option<String> {
     rustc_demangle::try_demangle(symbol).ok().map(|name| format!("{name:#}"))
 }

@@ -151,6 +151,11 @@ impl Frames {
         if text.is_empty() { NameId::NONE } else { self.names.intern(text) }
     }
 
+    /// For a frame whose name may be empty.
+    pub fn required_name(&mut self, text: &str) -> NameId {
+        self.names.intern(if text.is_empty() { "(unnamed)" } else { text })
+    }
+
     /// For code that has no name, in a module if that is known.
     pub fn unknown_name(module: &str) -> String {
         match module {

@@ -64,6 +64,11 @@ impl<Label: Id> Tree<Label> {
         depths
     }
 
+    /// Frames on the longest stack.
+    pub fn greatest_depth(&self) -> usize {
+        self.depths().into_iter().max().unwrap_or(0) as usize
+    }
+
     /// Each node's weight together with that of all nodes below it.
     pub fn totals(&self, mut weights: Vec<i64>) -> Vec<i64> {
         for (node, parent, _) in self.iter().rev() {

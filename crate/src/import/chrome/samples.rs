@@ -18,7 +18,7 @@ pub struct SampleList {
 impl SampleList {
     pub fn add_frame(&mut self, id: &str, Event { name, category, frame: parent, .. }: &Event) {
         let (id, name, parent) = (self.ids.intern(id).0, name.text(), parent.text());
-        let name = self.frames.names.intern(if name.is_empty() { "(unnamed)" } else { &name });
+        let name = self.frames.required_name(&name);
         // By custom, the category is the program or library.
         let module = self.frames.optional_name(&category.text());
         let frame = self.frames.intern(Frame { module, ..Frame::new(name, FrameKind::Plain) });

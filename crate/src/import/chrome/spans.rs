@@ -42,7 +42,7 @@ impl SpanTracks {
     #[inline]
     pub fn span(&mut self, event: &Event, start: u64) -> Span {
         let name = event.name.text();
-        let name = self.frames.names.intern(if name.is_empty() { "(unnamed)" } else { &name });
+        let name = self.frames.required_name(&name);
         let kind = FrameKind::of_event(&event.category.text());
         self.frame_of_name.resize(self.frames.names.len(), FrameId::NONE);
         let frame = &mut self.frame_of_name[name.index()];

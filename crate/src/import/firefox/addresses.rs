@@ -69,7 +69,7 @@ pub fn name(profile: &mut Profile, libraries: &[Library], machine: &dyn Machine)
             nodes.push(called.iter().fold(nodes[parent.index()], |node, &it| new.child(node, it)));
         }
         *tree = new.finish();
-        check_depth(tree.depths().into_iter().max().unwrap_or(0) as usize)?;
+        check_depth(tree.greatest_depth())?;
         for event in &mut samples.events {
             if let EventWeights::BySample(all) = &mut event.weights {
                 (0..all.len()).for_each(|at| all[at].node = nodes[all[at].node.index()]);

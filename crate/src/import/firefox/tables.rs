@@ -4,7 +4,7 @@
 use super::addresses::Library;
 use crate::error::{Result, fail};
 use crate::import::json::{Json, Text};
-use crate::profile::demangle::{Parameters, demangle};
+use crate::profile::demangle::{Parameters, readable};
 use crate::profile::*;
 
 /// For null, and for -1.
@@ -126,13 +126,12 @@ impl Tables {
             address if address.starts_with("0x") && !library.is_empty() => {
                 format!("{library}+{address}")
             }
-            "" => "(unnamed)".to_owned(),
-            name => demangle(name, Parameters::Omit).unwrap_or_else(|| name.to_owned()),
+            name => readable(name, Parameters::Omit),
         };
         let is_inlined = self.frame_inline_depth.get(row) > Some(0)
             || self.frame_flags.get(row).is_some_and(|flags| flags & FRAME_IS_INLINED != 0);
         let frame = Frame {
-            name: frames.names.intern(&name),
+            name: frames.required_name(&name),
             kind: match library {
                 _ if is_inlined => FrameKind::Inlined,
                 "[kernel.kallsyms]" => FrameKind::Kernel,

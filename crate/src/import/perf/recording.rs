@@ -12,7 +12,7 @@ pub struct Recording {
     events: Vec<EventSamples>,
     event_index: HashMap<String, usize>,
     threads: Vec<ThreadName>,
-    pub extent: Option<(u64, u64)>,
+    extent: Option<(u64, u64)>,
     total: u64,
 }
 

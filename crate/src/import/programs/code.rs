@@ -5,7 +5,7 @@ use super::file::File;
 use super::lists;
 use super::search::{Build, Search};
 use super::symbol_table::SymbolTable;
-use crate::profile::{Binary, BinaryKind, Found};
+use crate::profile::{Binary, Found};
 use object::{Object, ObjectSegment};
 use std::rc::Rc;
 
@@ -70,10 +70,7 @@ impl<'a> Code<'a> {
     /// For the kernel itself, or generated code.
     pub fn of_list(search: Search<'a>, binary: &Binary, release: &str) -> Self {
         let Some(text) = search.list(binary, release) else { return Self::default() };
-        let start = match binary.kind {
-            BinaryKind::Kernel => lists::identify(binary.kind, text).kernel_start,
-            _ => 0,
-        };
+        let start = lists::identify(binary.kind, text).kernel_start;
         let ranges = vec![(0, u64::MAX, start.wrapping_sub(binary.kernel_start))];
         let mut code =
             Self { symbols: Rc::new(lists::table(binary.kind, text)), ranges, ..Self::default() };

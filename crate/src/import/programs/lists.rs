@@ -76,7 +76,10 @@ pub fn identify(kind: BinaryKind, text: &[u8]) -> Program {
             .find(|it| it.name == name.as_bytes())
             .map(|it| it.start)
     };
-    let kernel_start = KERNEL_STARTS.iter().find_map(start).unwrap_or(0);
+    let kernel_start = match kind {
+        BinaryKind::Kernel => KERNEL_STARTS.iter().find_map(start).unwrap_or(0),
+        _ => 0,
+    };
     Program { kind, kernel_start, ..Program::default() }
 }
 

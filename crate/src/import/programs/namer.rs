@@ -5,7 +5,7 @@ use super::debug_info::Call;
 use super::file::Storage;
 use super::search::Search;
 use crate::import::machine::Machine;
-use crate::profile::demangle::{Parameters, demangle};
+use crate::profile::demangle::{Parameters, readable};
 use crate::profile::path::without_dots;
 use crate::profile::*;
 use foldhash::HashMap;
@@ -186,9 +186,7 @@ impl<'a> Namer<'a> {
 
     fn function_name(&mut self, call: &Call, frames: &mut Frames) -> NameId {
         *self.function_names.entry(call.name.as_ptr().addr()).or_insert_with(|| {
-            let name = String::from_utf8_lossy(call.name);
-            let name = demangle(&name, Parameters::Omit).unwrap_or_else(|| name.into_owned());
-            frames.names.intern(if name.is_empty() { "(unnamed)" } else { &name })
+            frames.required_name(&readable(&String::from_utf8_lossy(call.name), Parameters::Omit))
         })
     }
 

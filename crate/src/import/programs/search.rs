@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
             given.clone().find(|it| build.id.is_empty() && it.program.fits(&it.name, binary));
         named.into_iter().for_each(|it| self.take_by_name(&mut build, it.source.clone()));
         if let Some(disk) = self.machine.disk() {
-            let path = binary.path.trim_end_matches(" (deleted)");
+            let path = binary.file_path();
             let beside = format!("{}/{}", disk.recording_folder(), binary.file_name());
             for path in [path, &beside].into_iter().filter(|_| !path.starts_with('[')) {
                 self.offer_own(&mut build, disk, path);

@@ -2,7 +2,7 @@
 
 use super::file::{File, Storage};
 use crate::import::source::integer;
-use crate::profile::demangle::{Parameters, demangle};
+use crate::profile::demangle::{Parameters, readable};
 use object::{Object, ObjectSection, ObjectSymbol, ObjectSymbolTable, SymbolKind};
 use std::cmp::Reverse;
 
@@ -20,8 +20,7 @@ pub struct Symbol<'a> {
 
 impl Symbol<'_> {
     pub fn title(&self) -> String {
-        let name = String::from_utf8_lossy(self.name);
-        let name = demangle(&name, Parameters::Omit).unwrap_or_else(|| name.into_owned());
+        let name = readable(&String::from_utf8_lossy(self.name), Parameters::Omit);
         if self.is_stub { name + "@plt" } else { name }
     }
 }

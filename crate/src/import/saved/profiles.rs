@@ -67,7 +67,7 @@ fn stacks(columns: &mut Columns) -> Result<Stacks> {
             FrameId::at(columns.below(Field::NodeFrame, frames.all().len())?),
         );
     }
-    check_depth(tree.depths().into_iter().max().unwrap_or(0) as usize)?;
+    check_depth(tree.greatest_depth())?;
     Ok(Stacks { frames, tree })
 }
 

@@ -2,7 +2,7 @@
 
 use crate::import::programs::{DebugInfo, File, Storage};
 use crate::import::source::integer;
-use crate::profile::demangle::{Parameters, demangle};
+use crate::profile::demangle::{Parameters, readable};
 use crate::profile::path::file_name;
 use crate::profile::{Symbol, Symbols};
 use foldhash::HashMap;
@@ -11,7 +11,7 @@ use object::{Object, ObjectSection, ObjectSymbol};
 /// Without a symbol, a function goes by its address, as in `llvm-xray`.
 pub fn symbol_name(symbol: Option<&str>, address: u64) -> String {
     match symbol {
-        Some(symbol) => demangle(symbol, Parameters::Keep).unwrap_or_else(|| symbol.to_owned()),
+        Some(symbol) => readable(symbol, Parameters::Keep),
         None => format!("@({address:x})"),
     }
 }
